@@ -1,0 +1,1 @@
+"""All of Separatrix's computation, on numpy and scipy alone."""
