@@ -1,0 +1,146 @@
+"""The nearest points of two convex hulls, by Wolfe's active-set method.
+
+The classes are strictly separable exactly when those points differ, and the widest band then lies
+between them. A *corral* is the few rows, p+1 at most, whose weighted means are the two hull points.
+"""
+
+from dataclasses import dataclass
+from decimal import Context, Decimal, localcontext
+from typing import NamedTuple
+
+import numpy as np
+
+from .inputs import LARGEST
+from .run import Array, Outcome
+from .two_class import ROUNDING, middle, signed_points
+
+EPSILON = float(np.finfo(float).eps)
+
+
+class Corral(NamedTuple):
+    rows: list[int]
+    weights: list[float]  # positive, and they sum to 1 within each class
+    gap: Array  # class 0's hull point minus class 1's
+
+
+@dataclass(frozen=True, eq=False)
+class Approach:
+    """Every iterate. The outcome is converged, not_separable or, if neither was proved, step_limit."""
+
+    outcome: Outcome
+    corrals: list[Corral]
+
+
+def approach_hulls(x: Array, sign: Array) -> Approach:
+    """Bring the hull points together until they meet or can come no nearer. Needs both classes."""
+    p = x.shape[1]
+    with np.errstate(all="ignore"):
+        approach = _approach(x, sign, pivots=100 + 30 * p, precise=False)
+        if approach.outcome is Outcome.step_limit and p <= 20:
+            # Columns whose units differ by 1e8 or more can defeat doubles in the small solves.
+            with localcontext(Context(prec=300, traps=[])):
+                approach = _approach(x, sign, pivots=100 + 5 * p, precise=True)
+    return approach
+
+
+def is_separable(x: Array, sign: Array) -> bool:
+    """Whether some hyperplane has every point strictly on its own side."""
+    return approach_hulls(x, sign).outcome is not Outcome.not_separable
+
+
+def blur(points: Array) -> Array:
+    """(p,) how far rounding may have moved these points, in each column's own units."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    return np.asarray(ROUNDING * (high - low) + 2 * EPSILON * np.maximum(high, -low) + 1 / LARGEST)
+
+
+def _approach(x: Array, sign: Array, pivots: int, precise: bool) -> Approach:
+    centre = middle(x)
+    signed = signed_points(x, sign, centre)
+    first = [int(sign.argmax()), int(sign.argmin())]
+    corrals = [Corral(first, [1.0, 1.0], x[first[0]] - x[first[1]])]
+    seen = set()
+    line = np.empty(len(signed))
+    for _ in range(pivots):
+        rows, _, gap = corral = corrals[-1]
+        half_square = gap @ gap / 2
+        if len(rows) > x.shape[1] + 1 or half_square < LARGEST**-2:
+            break
+        # The band between the hull points, and the point that lies furthest inside it.
+        line[0] = 0
+        line[1:] = gap / half_square
+        line[0] = sign[rows[0]] * (1 - line @ signed[:, rows[0]])
+        margins = line @ signed
+        worst = int(margins.argmin())
+        if margins[worst] > 1 - 1e-10 or worst in rows or frozenset(rows) in seen:
+            return Approach(_verdict(x, sign, corral, line[1:], margins), corrals)
+        seen.add(frozenset(rows))
+        corrals.append(_admit(x, sign, corral, worst, precise))
+    met = _hull_points_meet(x, sign, corrals[-1])
+    return Approach(Outcome.not_separable if met else Outcome.step_limit, corrals)
+
+
+def _admit(x: Array, sign: Array, corral: Corral, row: int, precise: bool) -> Corral:
+    """Add a row, then move towards the nearest pair, dropping each row whose weight reaches zero."""
+    rows, weights = [*corral.rows, row], [*corral.weights, 0.0]
+    while True:
+        gap, target = _nearest_on_flats(x.take(rows, axis=0), sign.take(rows).tolist(), precise)
+        blocked = [
+            (now / (now - then) if now > 0 else 0.0, i)
+            for i, (now, then) in enumerate(zip(weights, target, strict=True))
+            if then <= 0
+        ]
+        if not blocked:
+            return Corral(rows, target, gap)
+        share, leaving = min(blocked)
+        weights = [now + share * (then - now) for now, then in zip(weights, target, strict=True)]
+        del rows[leaving], weights[leaving]
+
+
+def _nearest_on_flats(points: Array, sign: list[float], precise: bool) -> tuple[Array, list[float]]:
+    """The shortest gap between the flats through each class's points, and its weights, of any sign.
+
+    Gram-Schmidt takes from one gap its part along each edge within a class. Every vector carries the
+    weights that made it, after its p coordinates.
+    """
+    k, p = points.shape
+    vectors = np.eye(k, p + k, p)
+    vectors[:, :p] = points
+    if precise:
+        vectors = np.frompyfunc(Decimal, 1, 1)(vectors)
+    anchor = {1.0: sign.index(1.0), -1.0: sign.index(-1.0)}
+    heads = [i for i in range(k) if i != anchor[sign[i]]]
+    tails = [anchor[sign[i]] for i in heads]
+    vectors = vectors.take([*heads, anchor[1.0]], axis=0) - vectors.take([*tails, anchor[-1.0]], axis=0)
+    duals = np.zeros_like(vectors[:, :p])
+    for i in range(1, k - 1):
+        edge = vectors[i - 1, :p]
+        if square := edge.dot(edge):
+            duals[i - 1] = edge / square
+        vector, along, edges = vectors[i], duals[:i], vectors[:i]
+        for _ in range(2):  # the second round removes what rounding left of the first
+            vector -= along.dot(vector[:p]).dot(edges)
+    gap = vectors[-1].astype(float)
+    return gap[:p], [s * weight for s, weight in zip(sign, gap[p:].tolist(), strict=True)]
+
+
+def _verdict(x: Array, sign: Array, corral: Corral, beta: Array, margins: Array) -> Outcome:
+    """Check the last iterate against the data, so that no rounding inside the solver can decide."""
+    doubt = np.abs(beta) @ blur(x.take(corral.rows, axis=0))
+    if doubt >= 1:
+        # The band is no wider than the rounding of the points that hold it.
+        touch = margins.min() > 1 - doubt or _hull_points_meet(x, sign, corral)
+        return Outcome.not_separable if touch and _on_edges(corral, margins, doubt) else Outcome.step_limit
+    slack = 1e-9 + doubt / 100
+    solved = margins.min() > 1 - slack and _on_edges(corral, margins, slack)
+    return Outcome.converged if solved else Outcome.step_limit
+
+
+def _on_edges(corral: Corral, margins: Array, slack: float) -> bool:
+    return all(abs(margins[row] - 1) <= slack for row in corral.rows)
+
+
+def _hull_points_meet(x: Array, sign: Array, corral: Corral) -> bool:
+    points = x.take(corral.rows, axis=0)
+    gap = (sign.take(corral.rows) * corral.weights) @ (points - points[0])
+    return bool((np.abs(gap) <= blur(points)).all())

@@ -1,0 +1,81 @@
+"""What the perceptron, descent and the margins share: y = ±1, and each point as yᵢ(1, xᵢ)."""
+
+from collections.abc import Iterator
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .inputs import LARGEST, as_finite, as_labelled
+from .rules import signs
+from .run import Array
+
+# A sum this small beside its terms is zero as typed: 0.1 + 0.2 − 0.3 is not zero in binary.
+ROUNDING = 1e-12
+
+
+def as_two_classes(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    """Points, and their labels as ±1."""
+    points, codes, _ = as_labelled(x, y, most_classes=2)
+    _refuse_huge(points, "x")
+    return points, signs(codes)
+
+
+def has_both_classes(sign: Array) -> bool:
+    return bool(abs(sign.sum()) < len(sign))
+
+
+def as_start(start: ArrayLike, columns: int) -> Array:
+    """A copy of a starting (β₀, β)."""
+    coef = as_finite(start, "start", (columns + 1,)).copy()
+    _refuse_huge(coef, "start")
+    return coef
+
+
+def as_rows(values: ArrayLike, name: str, columns: int) -> Array:
+    """`values` as an (m, columns) array."""
+    rows = as_finite(values, name)
+    if rows.ndim != 2 or rows.shape[1] != columns:
+        raise ValueError(f"{name} must have shape (m, {columns}), not {rows.shape}")
+    return rows
+
+
+def as_positive(value: float, name: str) -> float:
+    number = float(as_finite(value, name, ()))
+    if not 1 / LARGEST <= number <= LARGEST:
+        raise ValueError(f"{name} must be positive, from {1 / LARGEST:g} to {LARGEST:g}")
+    return number
+
+
+def as_count(value: int, name: str, least: int = 0) -> int:
+    if not isinstance(value, Integral) or value < least:
+        raise ValueError(f"{name} must be a whole number, at least {least}")
+    return int(value)
+
+
+def _refuse_huge(values: Array, name: str) -> None:
+    if values.size and max(values.max(), -values.min()) > LARGEST:
+        raise ValueError(f"{name} holds a value beyond ±{LARGEST:g}")
+
+
+def signed_points(x: Array, sign: Array, centre: Array | None = None) -> Array:
+    """(p+1, n) with columns yᵢ(1, xᵢ − centre), so that `coef @ signed` is every yᵢf(xᵢ)."""
+    signed = np.empty((x.shape[1] + 1, len(x)))
+    signed[0] = sign
+    signed[1:] = x.T
+    if centre is not None:
+        signed[1:] -= centre[:, None]
+    signed[1:] *= sign
+    return signed
+
+
+def middle(x: Array) -> Array:
+    """A point among the data, to measure from: the median of a few rows, which an outlier cannot move."""
+    sample = np.sort(x[:: len(x) // 16 + 1], axis=0)
+    return np.asarray(sample[len(sample) // 2])
+
+
+def batches(count: int, n: int) -> Iterator[slice]:
+    """Slices of `count` lines, each so short that its scores on n points stay in the cache."""
+    size = max(1, 32_768 // max(n, 1))
+    return (slice(first, first + size) for first in range(0, count, size))
