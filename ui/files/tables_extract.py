@@ -1,0 +1,131 @@
+"""From a table's chosen columns to points and classes, accounting for every row."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow.compute as pc  # type: ignore[import-untyped]
+from numpy.typing import NDArray
+
+from .tables_grid import AmbiguousNumbers, Indices, Mask, TableError, as_mask, quoted
+from .tables_names import display_names
+from .tables_numbers import DecimalMark, Readings, is_number, read_numbers
+from .tables_suggest import Choice
+from .tables_table import Table
+
+MAX_VALUE = 1e50
+MAX_LABELS = 1_000
+_EXAMPLES = 5
+_EVIDENCE_CELLS = 400_000
+
+
+@dataclass(frozen=True)
+class Skipped:
+    count: int
+    examples: tuple[tuple[int, str], ...]  # the first few, as (line or sheet row, reason)
+
+
+@dataclass(frozen=True, eq=False)
+class Extracted:
+    x: NDArray[np.float64]  # (n, 1) or (n, 2)
+    y: Indices  # class codes; all 0 without a class column
+    columns: tuple[str, ...]  # the names of x's columns
+    classes: tuple[str, ...]
+    counts: tuple[int, ...]  # points in each class
+    skipped: Skipped
+
+
+def extract(table: Table, choice: Choice, *, decimal: DecimalMark | None = None) -> Extracted:
+    """The usable rows. `decimal` answers an `AmbiguousNumbers`; a column that is clear ignores it."""
+    axes = [choice.x] if choice.y is None else [choice.x, choice.y]
+    if not all(0 <= j < len(table.names) for j in [*axes, choice.label or 0]):
+        raise TableError("The table has no such column. Choose the columns again.")
+    readings = {j: read_numbers(*table.column(j)) for j in axes}
+    marks = {j: readings[j].mark or decimal or _borrowed_mark(table, j, readings) for j in axes}
+    x = np.column_stack([readings[j].under(marks[j]) for j in axes])
+
+    usable = np.all(np.abs(x) <= MAX_VALUE, axis=1) & ~np.any(list(table.misshapen.values()), axis=0)
+    if choice.label is not None:
+        labels = table.column(choice.label)[0]
+        usable &= as_mask(pc.not_equal(labels, ""))
+    unusable = np.flatnonzero(~usable)
+    examples = tuple((int(table.lines[i]), _reason(table, i, axes, x[i])) for i in unusable[:_EXAMPLES])
+    if not usable.any():
+        line, reason = examples[0]
+        raise TableError(
+            f"No row can be used ({table.grid.line_word} {line}: {reason}). "
+            "Choose other columns, or correct the cells."
+        )
+
+    y: Indices = np.zeros(usable.sum(), dtype=np.int64)
+    classes: tuple[str, ...] = ()
+    if choice.label is not None:
+        y, classes = _classes(labels.filter(usable), table.names[choice.label])
+    counts = tuple(np.bincount(y).tolist()) if classes else ()
+    columns = tuple(table.names[j] for j in axes)
+    return Extracted(x[usable], y, columns, classes, counts, Skipped(len(unusable), examples))
+
+
+def _borrowed_mark(table: Table, column: int, chosen: dict[int, Readings]) -> DecimalMark:
+    """The decimal mark of a column that does not show its own, from the rest of the file."""
+    ambiguous = np.flatnonzero(chosen[column].ambiguous)
+    if not len(ambiguous):
+        return "."
+    rows = _EVIDENCE_CELLS // len(table.numeric_columns)
+    others = [read_numbers(*table.column(j, rows)) for j in table.numeric_columns if j not in chosen]
+    marks = {mark for readings in [*chosen.values(), *others] if (mark := readings.mark)}
+    if len(marks) == 1:
+        return marks.pop()
+    cells = table.column(column)[0]
+    with_comma = np.flatnonzero(chosen[column].ambiguous & _contain(cells, ","))
+    # Where commas or spaces separate the columns, nobody writes 1.234 for a thousand.
+    separator = table.grid.separator
+    if not len(with_comma) and (separator in (",", " ") or (separator == "" and _contain(cells, ".").all())):
+        return "."
+    row = with_comma[0] if len(with_comma) else ambiguous[0]
+    small, large = sorted((chosen[column].point[row], chosen[column].comma[row]), key=abs)
+    raise AmbiguousNumbers(
+        f"{table.grid.line_word.capitalize()} {table.lines[row]} has {quoted(cells[row].as_py())} in column "
+        f"{quoted(table.names[column])}, which can mean {large:.0f} or about {small:.1f}. "
+        "Choose whether the file's decimal mark is a point or a comma."
+    )
+
+
+def _contain(cells: pa.Array, text: str) -> Mask:
+    return as_mask(pc.match_substring(cells, text))
+
+
+def _reason(table: Table, row: int, axes: list[int], values: NDArray[np.float64]) -> str:
+    for reason, rows in table.misshapen.items():
+        if rows[row]:
+            return reason
+    for j, value in zip(axes, values, strict=True):
+        if abs(value) <= MAX_VALUE:
+            continue
+        cell, name = table.column(j, row + 1)[0][row].as_py(), quoted(table.names[j])
+        if not cell:
+            return f"no value in {name}"
+        if not is_number(cell):
+            return f"{quoted(cell)} in {name} is not a number"
+        if np.isnan(value):
+            return f"{quoted(cell)} in {name} has another decimal mark than the rest"
+        return f"{quoted(cell)} in {name} is beyond the limit of ±{MAX_VALUE:g}"
+    return "no class"
+
+
+def _classes(labels: pa.Array, column: str) -> tuple[Indices, tuple[str, ...]]:
+    encoded = labels.dictionary_encode()  # in order of first appearance
+    if len(encoded.dictionary) > MAX_LABELS:
+        raise TableError(
+            f"The column {quoted(column)} has more than {MAX_LABELS:,} different values, which is the limit "
+            "for classes. Choose another class column, or none."
+        )
+    order = np.arange(len(encoded.dictionary))
+    readings = read_numbers(encoded.dictionary, np.zeros(len(order), bool))
+    values = readings.under(readings.mark or ".")
+    if not np.isnan(values).any():
+        # Class 0 is the "+1" class of the two-class methods.
+        one_first = sorted(values) in ([-1, 1], [0, 1])
+        order = np.argsort(-values if one_first else values, kind="stable")
+    codes = np.argsort(order)[encoded.indices.to_numpy()]
+    return codes, display_names(encoded.dictionary.take(order).to_pylist())
