@@ -1,0 +1,141 @@
+"""How well a classifier does, and how much that varies from sample to sample."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .inputs import as_labelled
+from .rules import Classifier
+from .run import Array
+
+Fit = Callable[[Array, Array], Classifier | None]  # None: the method has no answer on these points
+
+FEWEST_BINS, MOST_BINS = 8, 60
+
+
+class HeldOut(NamedTuple):
+    """The error over the folds that had an answer (None if none did), and how many of them had none."""
+
+    error: float | None
+    folds: int
+    unanswered: int
+
+
+class Spread(NamedTuple):
+    mean: float
+    deviation: float
+    low: float  # the 5% point
+    high: float  # the 95% point
+
+
+def confusion(y: ArrayLike, predicted: ArrayLike, k: int) -> Array:
+    """(k, k) counts, with the true class down the rows and the predicted class across."""
+    pairs = np.ravel_multi_index((np.asarray(y, dtype=np.intp), np.asarray(predicted, dtype=np.intp)), (k, k))
+    return np.bincount(pairs, minlength=k * k).reshape(k, k)
+
+
+def error_rate(model: Classifier, x: ArrayLike, y: ArrayLike) -> float:
+    """The share of points that the model gets wrong: 0 if there are none."""
+    points, codes, _ = as_labelled(x, y)
+    return float((model.predict(points) != codes).mean()) if len(codes) else 0.0
+
+
+def stratified_folds(y: ArrayLike, folds: int = 5, seed: int = 0) -> Array:
+    """(n,) the fold of each row. With fewer rows than folds, each row is a fold.
+
+    Rows are dealt out like cards, one shuffled class after another, so the folds differ by at most one
+    point, both in size and in each class.
+    """
+    if folds < 2:
+        raise ValueError("folds must be at least 2")
+    codes = np.asarray(y)
+    shuffled = np.random.RandomState(seed).permutation(len(codes))
+    fold = np.empty(len(codes), dtype=np.intp)
+    fold[shuffled[np.argsort(codes[shuffled], kind="stable")]] = np.arange(len(codes)) % folds
+    return fold
+
+
+def cross_validated_error(fit: Fit, x: ArrayLike, y: ArrayLike, seed: int = 0, folds: int = 5) -> HeldOut:
+    """Each fold is predicted by a fit to the others. A fold that holds all of a class has no answer."""
+    points, codes, counts = as_labelled(x, y)
+    fold = stratified_folds(codes, folds, seed)
+    folds = min(folds, len(codes))
+    wrong = []
+    for index in range(folds):
+        held = fold == index
+        complete = np.count_nonzero(np.bincount(codes[~held])) == np.count_nonzero(counts)
+        model = fit(points[~held], codes[~held]) if complete else None
+        if model is not None:
+            wrong.append(model.predict(points[held]) != codes[held])
+    return HeldOut(float(np.concatenate(wrong).mean()) if wrong else None, folds, folds - len(wrong))
+
+
+def bootstrap_rows(y: ArrayLike, seed: int) -> tuple[Array, Array]:
+    """Rows drawn with replacement, and the mask of the rows never drawn.
+
+    Each row is replaced by one of its own class, so the classes keep their sizes and their order.
+    """
+    codes = np.asarray(y)
+    random = np.random.RandomState(seed)
+    rows = np.empty(len(codes), dtype=np.intp)
+    for code in np.unique(codes):
+        members = np.flatnonzero(codes == code)
+        rows[members] = random.choice(members, len(members))
+    return rows, np.bincount(rows, minlength=len(codes)) == 0
+
+
+def spread(values: ArrayLike) -> Spread:
+    """A summary of one or more values."""
+    sample = np.asarray(values, dtype=float)
+    if not sample.size:
+        raise ValueError("a spread needs at least one value")
+    low, high = np.quantile(sample, [0.05, 0.95]).tolist()
+    return Spread(float(sample.mean()), float(sample.std(ddof=1)) if sample.size > 1 else 0.0, low, high)
+
+
+def angle_deviation(normals: ArrayLike) -> float:
+    """The standard deviation, in degrees, of (m, 2) directions about their circular mean.
+
+    Zero vectors have no direction and are left out.
+    """
+    vectors = np.asarray(normals, dtype=float).reshape(-1, 2) @ np.array([1, 1j])
+    directions = np.exp(1j * np.angle(vectors[vectors != 0]))
+    if len(directions) < 2:
+        return 0.0
+    return math.degrees(np.angle(directions * directions.sum().conjugate()).std(ddof=1))
+
+
+def histogram(values: ArrayLike, low: float, high: float) -> tuple[Array, Array]:
+    """Equal bins that cover [low, high], as their edges and their density among all the values.
+
+    Rounded values lie on a lattice. Bins then span whole lattice steps and have their edges between
+    lattice points, since otherwise some bins would hold one more possible value than their neighbours.
+    """
+    if not low < high:
+        raise ValueError("low must be below high")
+    sample = np.asarray(values, dtype=float)
+    seen = sample[(sample >= low) & (sample <= high)]
+    distinct = np.unique(seen)
+    # The count grows as ∛n. Rules based on the deviation or the quartiles would merge a mixture's modes.
+    wanted = np.ptp(seen) / (3 * len(seen) ** (1 / 3)) if len(distinct) > 1 else 0.0
+    width = min(max(wanted, (high - low) / MOST_BINS), (high - low) / FEWEST_BINS)
+    start = low
+    if step := _lattice_step(distinct):
+        width = step * max(round(width / step), math.ceil((high - low) / MOST_BINS / step))
+        start = distinct[0] - step / 2
+        start -= width * math.ceil((start - low) / width)
+    edges = start + width * np.arange(math.ceil((high - start) / width - 1e-9) + 1)
+    return edges, np.histogram(sample, edges)[0] / (max(len(sample), 1) * width)
+
+
+def _lattice_step(distinct: Array) -> float:
+    """The step of which all gaps between the sorted values are multiples, or 0 if none shows."""
+    gaps = np.diff(distinct)
+    if len(gaps) < 4:  # a few clicks are no evidence of rounding
+        return 0.0
+    multiples = np.round(gaps / gaps.min())
+    step = gaps.sum() / multiples.sum()
+    return float(step) if np.abs(gaps / step - multiples).max() < 0.01 else 0.0

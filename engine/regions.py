@@ -1,0 +1,120 @@
+"""Where in the plane each class wins, as paths to fill and to stroke."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from . import conics
+from .geometry import Box, Point, empty_path, half_plane, join, line_path
+from .run import Array
+
+Scores = Callable[[Array], Array]  # (m, 2) points to (m, K) scores
+
+TIE = 1e-12  # relative to the scores' size
+_EDGE = 0.55  # polygons end a little outside the box
+
+# Enough points to fix a polynomial of each degree: in box coordinates, and in the sweep's.
+_TRIANGLE = [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0)]
+_HEXAD = np.array([[0.0, 1, -1, 0, 0, 1], [0, 0, 0, 1, -1, 1]])
+_UNSWEEP = np.linalg.inv(conics.SWEEP)
+
+
+class Regions(NamedTuple):
+    areas: list[Array]  # a path for each class, of closed pieces that have no holes and do not overlap
+    boundary: Array  # the areas' edges
+
+
+def regions(scores: Scores, box: Box, degree: int, lead: float = 0.0) -> Regions:
+    """Where each class's score exceeds all the others by `lead` ≥ 0 or more.
+
+    The scores' differences must be polynomials in x of the given degree, 1 or 2. They are recovered from
+    a few points across the box, so the data's units and origin do not matter. Of two classes that tie
+    everywhere the first wins, as in `predict`. If all of them tie, nothing is drawn.
+    """
+    if degree not in (1, 2):
+        raise ValueError(f"degree must be 1 or 2, not {degree}")
+    points = (box.path(_TRIANGLE) if degree == 1 else box.place(conics.SWEEP @ _HEXAD)).T
+    values = scores(points)
+    columns = values.T.tolist()
+    twins = _first_twins(columns)
+    rivals = sorted(set(twins))
+    areas = [empty_path()] * len(columns)
+    if len(rivals) == 1:
+        return Regions(areas, empty_path())
+    if degree == 2:
+        found = _curved(points, values[:, rivals], box, lead)
+    else:
+        planes = [(c, right - c, up - c) for c, right, up in (columns[k] for k in rivals)]
+        found = _halves(planes, box, lead) if len(planes) == 2 else _polygons(planes, box, lead)
+    for k, area in zip(rivals, found.areas, strict=True):
+        if not lead or twins.count(k) == 1:  # a class never leads its twin
+            areas[k] = area
+    return Regions(areas, found.boundary)
+
+
+def _first_twins(columns: list[list[float]]) -> list[int]:
+    """For each class, the first class whose scores equal its own up to rounding."""
+    twins = list(range(len(columns)))
+    for k, column in enumerate(columns[1:], start=1):
+        tolerance = TIE * max(map(abs, column))
+        for j in range(k):
+            if all(abs(a - b) <= tolerance for a, b in zip(column, columns[j], strict=True)):
+                twins[k] = twins[j]
+                break
+    return twins
+
+
+# A linear score in box coordinates: its value at the centre, and its two slopes.
+Plane = tuple[float, float, float]
+
+
+def _halves(planes: list[Plane], box: Box, lead: float) -> Regions:
+    (x, y), (width, height) = box.centre, box.size
+    value, across, up = (first - second for first, second in zip(*planes, strict=True))
+    a, b = across / width, up / height
+    intercept = value - a * x - b * y
+    sides = [(intercept - lead, a, b), (-intercept - lead, -a, -b)]
+    boundary = join(line_path(side, box) for side in sides) if lead else line_path(sides[0], box)
+    return Regions([half_plane(side, box) for side in sides], boundary)
+
+
+def _polygons(planes: list[Plane], box: Box, lead: float) -> Regions:
+    areas, boundary = [], []
+    for k, (value, across, up) in enumerate(planes):
+        ring = [(-_EDGE, -_EDGE), (_EDGE, -_EDGE), (_EDGE, _EDGE), (-_EDGE, _EDGE), (-_EDGE, -_EDGE)]
+        for other in planes[:k] + planes[k + 1 :]:
+            ring = _clip(ring, (value - other[0] - lead, across - other[1], up - other[2]))
+        areas.append(box.path(ring))
+        for (u0, v0), (u1, v1) in pairwise(ring):
+            on_frame = (u0 == u1 and abs(u0) == _EDGE) or (v0 == v1 and abs(v0) == _EDGE)
+            # Neighbours run along a shared edge in opposite directions: keep it from one of them.
+            if not on_frame and (lead or u1 - u0 > 0.1173 * (v1 - v0)):
+                boundary += [(np.nan, np.nan), (u0, v0), (u1, v1)]
+    return Regions(areas, box.path(boundary[1:]))
+
+
+def _clip(ring: list[Point], plane: Plane) -> list[Point]:
+    """The part of a closed convex polygon on which the plane is positive."""
+    value, across, up = plane
+    kept = []
+    for (u0, v0, f0), (u1, v1, f1) in pairwise([(u, v, value + across * u + up * v) for u, v in ring]):
+        if f0 > 0:
+            kept.append((u0, v0))
+        if (f0 > 0) != (f1 > 0):
+            share = f0 / (f0 - f1)
+            kept.append((u0 + share * (u1 - u0), v0 + share * (v1 - v0)))
+    return kept + kept[:1]
+
+
+def _curved(points: Array, values: Array, box: Box, lead: float) -> Regions:
+    # Far from the origin the points were rounded, so fit to where they really fell.
+    terms = conics.monomials((points - box.centre) / box.size @ _UNSWEEP.T)
+    differences = values[:, :, None] - values[:, None, :] - lead
+    margins = np.einsum("cm,mkj->kjc", np.linalg.pinv(terms), differences)
+    margins[~margins.any(axis=2), 0] = 1  # ahead by exactly `lead` everywhere
+    polygons, lower_arcs, upper_arcs = conics.cut(margins)
+    # With no lead, each upper arc is the lower arc of the cell above.
+    boundary = join(lower_arcs + upper_arcs if lead else lower_arcs)
+    return Regions([box.place(join(pieces)) for pieces in polygons], box.place(boundary))
