@@ -1,6 +1,7 @@
 """The maximal margin: minimise ½‖β‖² subject to yᵢ(xᵢᵀβ + β₀) ≥ 1."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -17,11 +18,16 @@ from .two_class import as_two_classes, has_both_classes
 class Band(Hyperplane):
     """The strip |f(x)| ≤ 1.
 
-    `multipliers` (n,) are the λᵢ. `hull_points` (2, p) are each class's mean weighted by them.
+    `hull_points` (2, p) are each class's mean, weighted by the multipliers.
     """
 
-    multipliers: Array
     hull_points: Array
+    _find_multipliers: Callable[[], Array] = field(repr=False)
+
+    @cached_property
+    def multipliers(self) -> Array:
+        """(n,) the λᵢ."""
+        return self._find_multipliers()
 
     @property
     def width(self) -> float:
@@ -70,9 +76,8 @@ def _band(corral: Corral, ends: Array, n: int) -> Band:
     """The band whose edges pass through the two hull points, square to the gap between them."""
     scale = 2 / (corral.gap @ corral.gap)
     beta = scale * corral.gap
-    multipliers = np.zeros(n)
-    multipliers[corral.rows] = scale * np.array(corral.weights)
-    return Band(np.concatenate([[-beta @ (ends[0] + ends[1]) / 2], beta]), multipliers, ends)
+    coef = np.concatenate([[-beta @ (ends[0] + ends[1]) / 2], beta])
+    return Band(coef, ends, lambda: scale * np.bincount(corral.rows, corral.weights, minlength=n))
 
 
 def _has_band(corral: Corral) -> bool:

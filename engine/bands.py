@@ -1,0 +1,131 @@
+"""Measuring bands: the widest in a direction, the widest about a line, and the Kuhn-Tucker check."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .inputs import as_finite
+from .margin import Band
+from .nearest import EPSILON
+from .run import Array
+from .two_class import (
+    as_count,
+    as_positive,
+    as_rows,
+    as_two_classes,
+    batches,
+    has_both_classes,
+    middle,
+    signed_points,
+)
+
+OUTSIDE, ON_EDGE, INSIDE = 0, 1, 2
+
+
+@dataclass(frozen=True, eq=False)
+class KuhnTucker:
+    """At the optimum primal = dual and the three residuals are 0."""
+
+    margins: Array  # yᵢf(xᵢ)
+    slack: Array  # ξᵢ = max(0, 1 − yᵢf(xᵢ))
+    kinds: Array  # OUTSIDE, ON_EDGE or INSIDE
+    primal: float
+    dual: float
+    stationarity: float  # ‖β − Σλᵢyᵢxᵢ‖
+    balance: float  # Σλᵢyᵢ
+    complementarity: float  # the largest λᵢ(yᵢf(xᵢ) − 1 + ξᵢ) or (cost − λᵢ)ξᵢ
+
+
+def empty_bands(directions: ArrayLike, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    """Along each of m unit directions, where class 1 ends and class 0 begins. The width is high − low."""
+    plus, minus = _classes(x, y)
+    units = as_rows(directions, "directions", len(plus))
+    low, high = np.empty(len(units)), np.empty(len(units))
+    for some in batches(len(units), plus.shape[1] + minus.shape[1]):
+        low[some] = (units[some] @ minus).max(axis=1)
+        high[some] = (units[some] @ plus).min(axis=1)
+    return low, high
+
+
+def sweep(x: ArrayLike, y: ArrayLike, best_normal: ArrayLike, count: int) -> Array:
+    """(count, 2) unit directions, anticlockwise across all that have an empty band and a little beyond.
+
+    If `best_normal` has no empty band, they make one whole turn.
+    """
+    plus, minus = _classes(x, y)
+    if len(plus) != 2:
+        raise ValueError("a sweep needs points in the plane")
+    normal = as_finite(best_normal, "best_normal", (2,))
+    if not normal.any():
+        raise ValueError("best_normal must not be zero")
+    normal = normal / math.hypot(*normal)
+    across = np.array([-normal[1], normal[0]])
+    first, last = -math.pi, math.pi
+    if normal @ _closest_gap(normal, plus, minus) > 0:
+        first, last = -_last_angle(normal, -across, plus, minus), _last_angle(normal, across, plus, minus)
+        beyond = (last - first) / 12
+        first, last = first - beyond, last + beyond
+    angles = np.linspace(first, last, as_count(count, "count", least=1))
+    return np.outer(np.cos(angles), normal) + np.outer(np.sin(angles), across)
+
+
+def _last_angle(normal: Array, across: Array, plus: Array, minus: Array) -> float:
+    """How far `normal` can turn before its band closes: turn back until the offending pair is level."""
+    angle = math.pi
+    for _ in range(100):
+        gap = _closest_gap(math.cos(angle) * normal + math.sin(angle) * across, plus, minus)
+        level = math.atan2(normal @ gap, -across @ gap)
+        if level >= angle:
+            break
+        angle = level
+    return angle
+
+
+def _closest_gap(direction: Array, plus: Array, minus: Array) -> Array:
+    return np.asarray(plus[:, (direction @ plus).argmin()] - minus[:, (direction @ minus).argmax()])
+
+
+def _classes(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    """Each class's points, as columns."""
+    points, sign = as_two_classes(x, y)
+    if not has_both_classes(sign):
+        raise ValueError("a band needs points of both classes")
+    return points.T.compress(sign > 0, axis=1), points.T.compress(sign < 0, axis=1)
+
+
+def band_about(coef: ArrayLike, x: ArrayLike, y: ArrayLike) -> float:
+    """The width of the widest empty band centred on a line: negative if it errs, and 0 if β = 0."""
+    signed = signed_points(*as_two_classes(x, y))
+    line = as_finite(coef, "coef", (len(signed),))
+    norm = math.hypot(*line[1:])
+    return 2 * float((line @ signed).min()) / norm if norm and signed.size else 0.0
+
+
+def kuhn_tucker(model: Band, x: ArrayLike, y: ArrayLike, cost: float | None = None) -> KuhnTucker:
+    """The optimality conditions of a band on its own data: the hard margin's, or with a cost the soft's."""
+    points, sign = as_two_classes(x, y)
+    beta, multipliers = model.coef[1:], as_finite(model.multipliers, "multipliers", sign.shape)
+    margins = sign * model.value(points)
+    doubt = 1e-8 + 8 * EPSILON * (np.abs(points) @ np.abs(beta))
+    kinds = np.where(np.abs(margins - 1) <= doubt, ON_EDGE, np.where(margins > 1, OUTSIDE, INSIDE))
+    slack = np.where(kinds == INSIDE, 1 - margins, 0.0)
+    # Σλᵢyᵢ = 0 lets us centre, without which timestamps would drown Σλᵢyᵢxᵢ in rounding.
+    sums = signed_points(points, sign, middle(points)) @ multipliers
+    primal = beta @ beta / 2
+    products = multipliers * (margins - 1)
+    if cost is not None:
+        cost = as_positive(cost, "cost")
+        primal += cost * slack.sum()
+        products = np.concatenate([products + multipliers * slack, (cost - multipliers) * slack])
+    return KuhnTucker(
+        margins,
+        slack,
+        kinds,
+        primal=float(primal),
+        dual=float(multipliers.sum() - sums[1:] @ sums[1:] / 2),
+        stationarity=math.hypot(*(beta - sums[1:])),
+        balance=float(sums[0]),
+        complementarity=float(np.abs(products).max()),
+    )

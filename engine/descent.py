@@ -1,0 +1,226 @@
+"""Gradient descent on a loss: w ← w − η∇L, on all points or one at a time."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .inputs import LARGEST, as_points
+from .losses import Loss, line_search, slopes
+from .margin import hulls_only_touch
+from .nearest import is_separable
+from .perceptron import UPDATES_IF_NOT_SEPARABLE, run_rule
+from .rules import Hyperplane
+from .run import Array, LazySteps, Outcome, Run
+from .two_class import (
+    ROUNDING,
+    as_count,
+    as_positive,
+    as_start,
+    as_two_classes,
+    has_both_classes,
+    signed_points,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class DescentRun(Run[Hyperplane]):
+    """`coefs` (T+1, p+1) are the iterates. Step t+1 has η = `rates[t]` and visits data row `rows[t]`.
+
+    `rows` is empty in batch mode. `cycle` is as in `PerceptronRun`.
+    """
+
+    coefs: Array = field(default_factory=lambda: np.empty((0, 0)))
+    rates: Array = field(default_factory=lambda: np.empty(0))
+    rows: Array = field(default_factory=lambda: np.empty(0, dtype=np.intp))
+    cycle: tuple[int, int] | None = None
+
+
+class _Step(NamedTuple):
+    w: Array
+    rate: float
+    row: int
+
+
+def fit_descent(
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    loss: Loss = Loss.perceptron,
+    intercept: bool = True,
+    batch: bool = True,
+    rate: float | None = 0.1,
+    start: ArrayLike | None = None,
+    max_steps: int | None = None,
+) -> DescentRun:
+    """`rate=None` searches each direction for the least total risk. Without an intercept, w₀ stays 0."""
+    points, sign = as_two_classes(x, y)
+    loss, p = Loss(loss), points.shape[1]
+    w = default_start(p) if start is None else as_start(start, p)
+    rate = None if rate is None else as_positive(rate, "rate")
+    if not has_both_classes(sign):
+        return DescentRun(Outcome.too_few_points, coefs=np.empty((0, p + 1)))
+    signed = signed_points(points, sign)
+    budget = _budget(loss, batch, rate, signed) if max_steps is None else as_count(max_steps, "max_steps")
+    if not intercept:
+        w[0] = signed[0] = 0
+        # A line through the origin separates the classes when the yᵢxᵢ are separable from the origin.
+        points, sign = np.vstack([signed[1:].T, np.zeros(p)]), np.append(np.abs(sign), -1)
+
+    if loss is Loss.perceptron and rate is not None:  # this is Rosenblatt's rule
+        run = run_rule(signed, w, rate, batch, budget, lambda: is_separable(points, sign))
+        rates = np.full(len(run.coefs) - 1, rate)
+        return DescentRun(run.outcome, run.steps, run.coefs, rates, run.rows, run.cycle)
+
+    with np.errstate(over="ignore", invalid="ignore"):
+        outcome, steps = _descend(loss, signed, w, batch, rate, budget)
+    if loss is Loss.logistic:  # however the run ended, there may be no minimum to reach
+        if is_separable(points, sign):
+            outcome = Outcome.separable
+        elif hulls_only_touch(points, sign < 0):
+            outcome = Outcome.quasi_separable
+    elif loss is Loss.perceptron and outcome is Outcome.step_limit and not is_separable(points, sign):
+        outcome = Outcome.not_separable
+    coefs = np.array([w, *(step.w for step in steps)])
+    rows = np.array([] if batch else [step.row for step in steps], dtype=np.intp)
+    models = LazySteps(len(coefs), lambda t: Hyperplane(coefs[t]))
+    return DescentRun(outcome, models, coefs, np.array([step.rate for step in steps]), rows)
+
+
+def default_start(p: int) -> Array:
+    """(0, 1, −1, 1, …). Not zero, where the perceptron loss is already at its minimum."""
+    return np.concatenate([[0.0], (-1.0) ** np.arange(p)])
+
+
+def step_down(
+    loss: Loss, signed: Array, w: Array, gradient: Array, rate: float | None
+) -> tuple[Array, float]:
+    """w ← w − η∇L. Returns the new w and η."""
+    eta = line_search(loss, w @ signed, -gradient @ signed) if rate is None else rate
+    return w - eta * gradient, eta
+
+
+def _descend(
+    loss: Loss, signed: Array, w: Array, batch: bool, rate: float | None, budget: int
+) -> tuple[Outcome, list[_Step]]:
+    if loss is Loss.zero_one:
+        return Outcome.stalled, []
+    basis, reach = _row_space(signed), np.abs(signed).max(axis=1)
+    first_size = float(np.abs(w) @ reach)
+    steps: list[_Step] = []
+    row, idle_visits = -1, 0
+    while True:
+        slope = slopes(loss, w, signed)
+        if _is_minimum(loss, slope, basis):
+            return Outcome.converged, steps
+        if len(steps) == budget:
+            return Outcome.diverged if _is_unstable(loss, signed, batch, rate) else Outcome.step_limit, steps
+        for visited, gradient in _gradients(signed, slope, batch, row, downhill=rate is None):
+            new, eta = step_down(loss, signed, w, gradient, rate)
+            if _moved(w, new, reach, rate):
+                row = visited
+                break
+            if (idle_visits := idle_visits + 1) > 50 + 2 * budget:
+                return Outcome.step_limit, steps
+        else:
+            return Outcome.converged if _is_at_best_kink(loss, signed, w, slope) else Outcome.stalled, steps
+        if not np.abs(new).max() <= LARGEST:
+            return Outcome.diverged, steps
+        steps.append(_Step(w := new, eta, row))
+        size = np.abs(w) @ reach
+        if loss is Loss.perceptron and size <= 1e-6 * first_size:  # the useless minimum at w = 0
+            return Outcome.stalled, steps
+        if loss is Loss.squared and rate is not None and size > 1e9 * (1 + first_size):
+            return Outcome.diverged, steps
+
+
+def _gradients(
+    signed: Array, slope: Array, batch: bool, last: int, downhill: bool
+) -> Iterator[tuple[int, Array]]:
+    """The gradients to try: the whole one, or each point's in turn after row `last`."""
+    if batch:
+        yield -1, signed @ slope
+        return
+    # A line search cannot move along a point's gradient if that opposes the whole one.
+    rows = (slope * (signed @ slope @ signed) > 0 if downhill else slope).nonzero()[0]
+    first = int(rows.searchsorted(last + 1))
+    for turn in range(first, first + len(rows)):
+        row = int(rows[turn % len(rows)])
+        yield row, slope[row] * signed[:, row]
+
+
+def _moved(w: Array, new: Array, reach: Array, rate: float | None) -> bool:
+    if rate is not None:
+        return new.tolist() != w.tolist()
+    return not np.abs(new - w) @ reach <= ROUNDING * (np.abs(w) @ reach)
+
+
+def _row_space(signed: Array) -> Array:
+    """Orthonormal rows that span the features. A gradient measured in them has no units."""
+    sizes = np.abs(signed).max(axis=1, keepdims=True)
+    _, strengths, rows = np.linalg.svd(signed / np.where(sizes > 0, sizes, 1), full_matrices=False)
+    return np.asarray(rows[strengths > 1e-14 * strengths[0]])
+
+
+def _is_minimum(loss: Loss, slope: Array, basis: Array) -> bool:
+    total = slope.dot(slope)
+    if loss is Loss.perceptron:
+        return bool(total == 0)
+    gradient = basis.dot(slope)
+    return bool(gradient.dot(gradient) <= 1e-12 * total + 1e-18 and total < math.inf)
+
+
+def _is_at_best_kink(loss: Loss, signed: Array, w: Array, slope: Array) -> bool:
+    """Whether slopes from −1 to 0 for the points on the hinge can cancel the gradient of the rest."""
+    if loss is not Loss.hinge:
+        return False
+    on_kink = np.abs(w @ signed - 1) <= 1e-9
+    basis = _row_space(signed)
+    rest = basis @ np.where(on_kink, 0, slope)
+    shares = np.linalg.lstsq(basis[:, on_kink], rest)[0].clip(-1, 0)
+    return bool(np.abs(rest - basis[:, on_kink] @ shares).max(initial=0) <= 1e-9)
+
+
+def _is_unstable(loss: Loss, signed: Array, batch: bool, rate: float | None) -> bool:
+    """Whether every step multiplies the error along the steepest axis of the squared loss."""
+    return loss is Loss.squared and batch and rate is not None and rate * _curvature(signed) > 1 + 1e-9
+
+
+def _curvature(signed: Array) -> float:
+    """The largest eigenvalue of Σxᵢxᵢᵀ."""
+    return float(np.linalg.eigvalsh(signed @ signed.T)[-1])
+
+
+def _budget(loss: Loss, batch: bool, rate: float | None, signed: Array) -> int:
+    """Steps that take about 10 ms on 200 points, and a second at most on many."""
+    if rate is None:
+        return max(5, min(60, 15_000_000 // signed.size))
+    if loss is Loss.perceptron and not batch:
+        return UPDATES_IF_NOT_SEPARABLE
+    return max(5, min(300, 150_000_000 // signed.size))
+
+
+def safe_rate(loss: Loss, x: ArrayLike, intercept: bool = True, batch: bool = True) -> float:
+    """A round fixed step that descends visibly on this data and does not diverge."""
+    points = as_points(x)
+    signed = signed_points(*as_two_classes(points, np.zeros(len(points))))
+    signed[0] *= intercept
+    curvature = _curvature(signed) if batch else float((signed * signed).sum(axis=0).max(initial=0))
+    if curvature < 1 / LARGEST:
+        return 1.0
+    match Loss(loss):
+        case Loss.zero_one | Loss.perceptron:  # no scale of their own: turn the default start a little
+            rate = 0.5 / math.sqrt(curvature * len(points)) if batch else 0.3 / math.sqrt(curvature)
+        case Loss.hinge:
+            rate = (2 if batch else 1) / curvature
+        case Loss.logistic:  # batch steps are stable below 8/curvature
+            rate = (7 if batch else 2) / curvature
+        case Loss.squared:  # and these below 1/curvature
+            rate = (0.45 if batch else 0.2) / curvature
+    rate = max(rate, 1 / LARGEST)
+    power = math.floor(math.log10(rate))
+    rounds = (float(f"{digit}e{exponent}") for digit in (1, 2, 5) for exponent in (power - 1, power))
+    return max(value for value in rounds if value <= rate)

@@ -1,0 +1,130 @@
+"""The soft margin: minimise ½‖β‖² + cost·Σξᵢ subject to yᵢ(xᵢᵀβ + β₀) ≥ 1 − ξᵢ and ξᵢ ≥ 0."""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .inputs import LARGEST, as_finite
+from .interior_point import Iterate, finish, iterates
+from .margin import Band, hull_points
+from .run import Array, LazySteps, Outcome, Run
+from .two_class import as_count, as_positive, as_two_classes, has_both_classes, middle, signed_points
+
+# Past this many stored numbers, an iterate's multipliers are found again by replaying the solver.
+MULTIPLIERS_KEPT = 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class SoftMarginRun(Run[Band]):
+    """The optimum lies between `duals[t]` and `primals[t]` at every step, and they meet at the last."""
+
+    primals: Array = field(default_factory=lambda: np.empty(0))
+    duals: Array = field(default_factory=lambda: np.empty(0))
+
+
+def fit_soft_margin(
+    x: ArrayLike, y: ArrayLike, *, cost: float = 1.0, max_steps: int | None = None
+) -> SoftMarginRun:
+    """The steps are interior-point iterates, then the exact solution. `stalled`: rounding hid that."""
+    points, sign = as_two_classes(x, y)
+    cost = as_positive(cost, "cost")
+    affordable = min(200, max(50, 60_000_000 // (points.size + len(points) + 1)))
+    budget = affordable if max_steps is None else as_count(max_steps, "max_steps")
+    if not has_both_classes(sign):
+        return SoftMarginRun(Outcome.too_few_points)
+    path = _Path(points, sign, cost)
+    with np.errstate(all="ignore"):
+        outcome = _solve(path, budget)
+    steps = LazySteps(len(path.weights), path.band)
+    return SoftMarginRun(outcome, steps, np.array(path.primals), np.array(path.duals))
+
+
+class _Path:
+    """The problem in standard units, and the iterates so far, which it maps back to the data's."""
+
+    def __init__(self, x: Array, sign: Array, cost: float) -> None:
+        self.cost = cost
+        self.centre = middle(x)
+        self.signed = signed_points(x, sign, self.centre)
+        spread = np.abs(self.signed[1:]).mean(axis=1)
+        self.scale = np.where(spread > 1 / LARGEST, spread, 1 / math.sqrt(cost))
+        self.signed[1:] /= self.scale[:, None]
+        self.penalty = np.concatenate([[0], 1 / (cost * self.scale**2)])
+        self.weights: list[Array] = []
+        self.alphas: dict[int, Array] = {}
+        self.hull_points: dict[int, Array] = {}
+        self.primals: list[float] = []
+        self.duals: list[float] = []
+
+    def record(self, w: Array, alpha: Array, exact: bool = False) -> None:
+        step = len(self.weights)
+        self.weights.append(w)
+        if exact or step * len(alpha) < MULTIPLIERS_KEPT:
+            self.alphas[step] = alpha.copy()
+        else:
+            self.hull_points[step] = self._hull_points(alpha)
+        slack, half_square = np.maximum(1 - w @ self.signed, 0), w @ (self.penalty * w) / 2
+        if exact:  # ξ and Σλyx are then known better than they can be computed
+            slack, dual_square = slack[alpha == 1], half_square
+        else:
+            sums = self.signed[1:] @ alpha
+            dual_square = sums @ (sums / self.penalty[1:]) / 2
+        self.primals.append(self.cost * (half_square + slack.sum()))
+        self.duals.append(self.cost * (alpha.sum() - dual_square))
+
+    def band(self, step: int) -> Band:
+        w = self.weights[step]
+        beta = w[1:] / self.scale
+        ends = self._hull_points(self.alphas[step]) if step in self.alphas else self.hull_points[step]
+        coef = np.concatenate([[w[0] - beta @ self.centre], beta])
+        return Band(coef, ends, lambda: self.cost * self._alpha(step))
+
+    def _hull_points(self, alpha: Array) -> Array:
+        sign = self.signed[0]
+        return np.asarray(self.centre + self.scale * hull_points((self.signed[1:] * sign).T, sign, alpha))
+
+    def _alpha(self, step: int) -> Array:
+        if step in self.alphas:
+            return self.alphas[step]
+        with np.errstate(all="ignore"):
+            return np.asarray(next(islice(iterates(self.signed, self.penalty), step, None)).state[0])
+
+
+def _solve(path: _Path, budget: int) -> Outcome:
+    before: Iterate | None = None
+    for step, now in enumerate(iterates(path.signed, path.penalty)):
+        path.record(now.w, now.state[0])
+        if step == budget:
+            return Outcome.step_limit
+        # Each try at finishing costs about a step, so wait until only a few points can be in doubt.
+        relative_gap = now.gap / now.state[0].sum()
+        if before is not None and relative_gap < 0.02 / now.state.shape[1]:
+            with suppress(np.linalg.LinAlgError):
+                if exact := finish(path.signed, path.penalty, before, now):
+                    path.record(*exact, exact=True)
+                    return Outcome.converged
+        if relative_gap < 1e-25:
+            break
+        before = now
+    return Outcome.stalled
+
+
+def soft_objective_at_best_scale(coef: ArrayLike, x: ArrayLike, y: ArrayLike, cost: float) -> float:
+    """The least of ½‖sβ‖² + cost·Σ max(0, 1 − s·yᵢf(xᵢ)) over scales s > 0."""
+    signed = signed_points(*as_two_classes(x, y))
+    line = as_finite(coef, "coef", (len(signed),))
+    cost = as_positive(cost, "cost")
+    if line.any():
+        line = line / np.abs(line).max()
+    margins, square = line @ signed, line[1:] @ line[1:]
+    # As s grows, the points leave the band in order of margin. In between, the objective is a parabola.
+    leaving = np.sort(margins[margins > LARGEST**-2])
+    pull = margins[margins <= 0].sum() + np.concatenate([[0], leaving.cumsum()])
+    inside = len(margins) - len(leaving) + np.arange(len(leaving) + 1)
+    kinks = np.concatenate([[LARGEST**2], 1 / leaving, [0]])
+    scales = np.clip(cost * pull / max(square, LARGEST**-3), kinks[1:], kinks[:-1])
+    return float((square * scales**2 / 2 + cost * np.maximum(inside - scales * pull, 0)).min())
