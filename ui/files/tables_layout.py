@@ -13,6 +13,7 @@ from .tables_numbers import is_missing, is_number
 _SAMPLE_CELLS = 50_000
 _CLASS_HEADER = re.compile(r"class|label|species|target|predicted|component", re.I)
 _UNIT = re.compile(r"[(\[].*[)\]]|[kcmµμn]?[mgls]|min|sec|%|°.?|years?|units?")
+_SPOILT_NUMBER = re.compile(r"(^| )[^\w ]?\d")
 _TOTAL = re.compile(
     r"((grand |sub)?totals?|sum|summe|gesamt|somme|suma|totale|mean|average|avg|median|mittelwert|moyenne):?",
     re.I,
@@ -88,7 +89,7 @@ def _best_header(grid: Grid, rows: list[list[str]], among: list[int], start: int
         if best is None and len(names) < len(rows[i]) and _repeats_below(names, rows[start:]):
             continue  # a point without its numbers
         score = min(len(names), width)
-        doubtful = all(map(_UNIT.fullmatch, names)) or any(is_number(name.split(" ")[-1]) for name in names)
+        doubtful = all(map(_UNIT.fullmatch, names)) or any(map(_SPOILT_NUMBER.search, names))
         adjacent = best is not None and grid.lines[i] == grid.lines[best] + 1
         if score > most or (score == most > 0 and not (doubtful and adjacent)):
             best, most = i, score
@@ -112,7 +113,7 @@ def _has_numbers_as_names(rows: list[list[str]]) -> bool:
     if numbers != [str(int(numbers[0]) + i) for i in range(len(numbers))]:
         return False
     indexed = row[0] == "" and below[0][0] == "0"
-    fractions = not below[0][row.index(numbers[0]) :][:1] or not "".join(below[0][:2]).isdigit()
+    fractions = not "".join(below[0][:2]).isdigit()
     years = numbers[0] != "0" and not any(re.fullmatch(r"(19|20)\d\d", cell) for cell in below[0])
     return indexed or years or (len(numbers) > 2 and len(numbers) == len(row) and fractions)
 

@@ -26,7 +26,7 @@ class Workbook:
         typed: dict[int, bytes] = {}
 
         def rows() -> Iterator[tuple[int, Sequence[str]]]:
-            sheet = self._book.get_sheet_by_name(name)
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
             # Rows come from the top of the sheet, so that they carry the numbers Excel shows.
             for number, row in enumerate(sheet.iter_rows() if sheet.start else (), 1):
                 if row.count("") < len(row):

@@ -7,6 +7,7 @@ memory there ends the process. A file of two kilobytes can ask for that.
 import io
 import zipfile
 from collections import Counter
+from collections.abc import Callable
 from functools import cache
 from xml.parsers import expat
 
@@ -26,7 +27,8 @@ _TOO_BIG = (
 def checked_archive(content: bytes) -> bytes:
     """The workbook's XML packed anew, so that calamine sees nothing but what was measured."""
     out = io.BytesIO()
-    survey = _Survey()
+    lengths: Counter[int] = Counter()
+    uses: Counter[int] = Counter()
     with zipfile.ZipFile(io.BytesIO(content)) as archive, zipfile.ZipFile(out, "w") as copy:
         parts = {part.filename.lower().replace("\\", "/"): part for part in archive.infolist()}
         if "xl/workbook.xml" not in parts:
@@ -42,9 +44,10 @@ def checked_archive(content: bytes) -> bytes:
                     raise ValueError("a compression that cannot be unpacked piece by piece")
                 with archive.open(part) as stream:
                     xml = stream.read(part.file_size)
-                survey.scan(xml)
+                survey = _Survey(lengths, uses)
+                _scan(xml, survey.start, survey.text)
                 copy.writestr(part.filename, xml)
-    if sum(survey.lengths[index] * uses for index, uses in survey.uses.items()) > MAX_UNPACKED:
+    if sum(lengths[index] * count for index, count in uses.items()) > MAX_UNPACKED:
         raise TableError(_TOO_BIG)
     return out.getvalue()
 
@@ -56,56 +59,53 @@ def _column_number(letters: str) -> int:
     return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
+def _scan(xml: bytes, start: Callable[[str, dict[str, str]], None], text: Callable[[str], None]) -> None:
+    def refuse_entities(*_: object) -> None:
+        raise ValueError("a document type, whose entities could expand without bound")
+
+    parser = expat.ParserCreate()
+    parser.buffer_text = True
+    parser.StartElementHandler = start
+    parser.CharacterDataHandler = text
+    parser.StartDoctypeDeclHandler = refuse_entities
+    parser.Parse(xml, True)
+
+
 class _Survey:
-    """Follows the cells that hold a value. A sheet's declared extent is often wrong, and is not used."""
+    """Follows one XML part. Only cells with a value count: a sheet's declared extent is often wrong."""
 
-    def __init__(self) -> None:
-        self.lengths: Counter[int] = Counter()  # of each shared string
-        self.uses: Counter[int] = Counter()
+    def __init__(self, lengths: Counter[int], uses: Counter[int]) -> None:
+        self.lengths, self.uses = lengths, uses  # of each shared string, over the whole workbook
+        self.string = -1
+        self.row = self.column = self.height = self.right = 0
+        self.left = 2**31
+        self.shared = False
 
-    def scan(self, xml: bytes) -> None:
-        row = column = height = right = 0
-        left, string, shared = 2**31, -1, False
-        parser = expat.ParserCreate()
-        parser.buffer_text = True
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        tag = tag.rpartition(":")[2]
+        if tag == "c":
+            self.column += 1
+            self.shared = attributes.get("t") == "s"
+            if reference := attributes.get("r"):
+                letters = reference.rstrip("0123456789")
+                self.column, self.row = _column_number(letters.upper()), int(reference[len(letters) :])
+        elif tag in ("v", "is") and self.column:
+            if self.row > self.height or not self.left <= self.column <= self.right:
+                self.height = max(self.height, self.row)
+                self.left, self.right = min(self.left, self.column), max(self.right, self.column)
+                _check_extent(self.height, self.right - self.left + 1)
+        elif tag == "row":
+            self.row, self.column = int(attributes.get("r", self.row + 1)), 0
+        elif tag == "si":
+            self.string += 1
+        elif tag == "sst" and int(attributes.get("uniqueCount", 0)) > MAX_SHEET_CELLS:
+            raise TableError(_TOO_BIG)
 
-        def count_use(text: str) -> None:
+    def text(self, text: str) -> None:
+        if self.string >= 0:
+            self.lengths[self.string] += len(text)
+        if self.shared and text.strip().isdecimal():
             self.uses[int(text)] += 1
-            parser.CharacterDataHandler = None
-
-        def count_length(text: str) -> None:
-            self.lengths[string] += len(text)
-
-        def start(tag: str, attributes: dict[str, str]) -> None:
-            nonlocal row, column, height, left, right, string, shared
-            tag = tag.rpartition(":")[2]
-            if tag == "c":
-                column += 1
-                shared = attributes.get("t") == "s"
-                parser.CharacterDataHandler = None
-                if reference := attributes.get("r"):
-                    letters = reference.rstrip("0123456789")
-                    column, row = _column_number(letters.upper()), int(reference[len(letters) :])
-            elif tag in ("v", "is") and column:
-                if row > height or column > right or column < left:
-                    height, left, right = max(height, row), min(left, column), max(right, column)
-                    _check_extent(height, right - left + 1)
-                if shared:
-                    parser.CharacterDataHandler = count_use
-            elif tag == "row":
-                row, column = int(attributes.get("r", row + 1)), 0
-            elif tag == "si":
-                string += 1
-                parser.CharacterDataHandler = count_length
-            elif tag == "sst" and int(attributes.get("uniqueCount", 0)) > MAX_SHEET_CELLS:
-                raise TableError(_TOO_BIG)
-
-        def refuse_entities(*_: object) -> None:
-            raise ValueError("a document type, whose entities could expand without bound")
-
-        parser.StartElementHandler = start
-        parser.StartDoctypeDeclHandler = refuse_entities
-        parser.Parse(xml, True)
 
 
 def _check_extent(height: int, width: int) -> None:

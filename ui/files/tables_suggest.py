@@ -45,7 +45,7 @@ class Sample:
 def suggest(columns: Sequence[Sample], numeric: Sequence[int]) -> Choice:
     names = [column.name for column in columns]
     # Our own export: one or two coordinates, then the class or the extras.
-    own = next((j for j, name in enumerate(names[1:3], 1) if name == "class"), None)
+    own = next((j for j, name in enumerate(names[1:3], 1) if name == "class" and columns[j].values), None)
     if own and list(numeric[:own]) == list(range(own)) and not _is_id(columns[0], 0, by_count=False):
         later = [j for j in numeric if j > own and not _EXTRA_NAME.fullmatch(names[j])]
         if own == 2 or not later:
@@ -74,6 +74,8 @@ def suggest(columns: Sequence[Sample], numeric: Sequence[int]) -> Choice:
 
 
 def _is_id(column: Sample, place: int, *, by_count: bool) -> bool:
+    if _CLASS_NAME.fullmatch(column.name) or any("." in cell and is_number(cell) for cell in column.cells):
+        return False
     if _ID_NAME.fullmatch(column.name):
         return len(column.values) == len(column.cells) or len(column.values) > _FEW
     if place or not all(cell.isdecimal() and len(cell) < 10 for cell in column.cells):
@@ -90,11 +92,13 @@ def _class_rank(column: Sample, numeric: bool, axes: int) -> int:
     if not distinct or _REMARK_NAME.fullmatch(column.name):
         return 0
     few = distinct <= _FEW
-    if _CLASS_NAME.fullmatch(column.name) and (few or 2 * distinct <= len(column.cells) or not numeric):
+    numbers = filter(is_number, column.values)
+    whole = all(re.fullmatch(r"[-+−]?\d+([.,]0*)?([eE]\+00)?", cell) for cell in numbers)
+    recurs = 2 * distinct <= len(column.cells)
+    if _CLASS_NAME.fullmatch(column.name) and (recurs or (few and whole) or not numeric):
         return 6 if column.name.lower() == "class" else 5
     repeats = distinct < len(column.cells) or distinct == 2
     if numeric:
-        whole = all(re.fullmatch(r"[-+−]?\d+([.,]0*)?([eE]\+00)?", cell) for cell in column.values)
         if not (few and whole and repeats and distinct > 1 and axes > 2):
             return 0
         return 4 if column.name.lower() == "y" else 2

@@ -85,11 +85,9 @@ def build_table(
 
 
 def _has_cells(grid: Grid, place: int, first: int) -> bool:
+    rows = first + np.flatnonzero(grid.used[first:] > place)
     # The first row settles it for nearly every column, which keeps wide tables quick.
-    return any(
-        grid.column(place, rows)[0].unique().to_pylist() != [""]
-        for rows in (slice(first, first + 1), slice(first, None))
-    )
+    return any(any(grid.column(place, some)[0].unique().to_pylist()) for some in (rows[:1], rows))
 
 
 def _notes(grid: Grid, above: int) -> tuple[str, ...]:

@@ -5,7 +5,6 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import islice
 
 from charset_normalizer import from_bytes
@@ -23,6 +22,7 @@ from .tables_grid import (
 from .tables_numbers import is_missing, is_number
 
 _ONE_COLUMN, _SPACES, _GAPS = "", " ", "  "
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _GAP = re.compile(r"[ \t]{2,}|\t")
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1a]")
 # A code fence from a chat or a README, or the line that tells Excel the separator.
@@ -36,7 +36,9 @@ _MAX_LINES = 6 * MAX_ROWS
 def decode(content: bytes) -> str:
     # Unrestricted, a short Western file is taken for any of fifty code pages. The high threshold
     # stops a table of odd symbols from being rejected as noise.
-    best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100.0).best()
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=100.0, preemptive_behaviour=False)
+    # Its own ranking goes by language, which a table of numbers lacks, and would turn − into âˆ’.
+    best = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if best is None or len(_NOT_TEXT.findall(str(best)[:4000])) > 0.08 * min(len(content), 4000) + 4:
         raise TableError(
             "This is not a table in a format or encoding that can be read. Save it as CSV UTF-8 or as .xlsx."
@@ -107,11 +109,8 @@ def _sample(data: bytes) -> list[str]:
 
 
 def _split(lines: list[str], separator: str) -> list[list[str]]:
-    rows = []
-    with suppress(TableError):  # the sample may end inside a quoted cell
-        for _, row in _rows(lines, separator):
-            rows.append([cell.strip(PADDING) for cell in row])
-    return rows
+    """Line by line, so that one stray quotation mark cannot hide the rest of the sample."""
+    return [[cell.strip(PADDING) for cell in row] for line in lines for _, row in _rows([line], separator)]
 
 
 def _digits(row: list[str]) -> int:
@@ -155,12 +154,12 @@ def _is_one_column(lines: list[str], rows: list[list[str]]) -> bool:
     if first is None:
         return False
     numbers = [text for text in texts[first:] if is_number(text)]
-    pairs = [row for row in rows if len(row) > 1 and _digits(row)]
+    pairs = [row for row in rows[first:] if len(row) > 1 and _digits(row)]
     if len(pairs) > sum("," in text for text in numbers):
         return False  # some line, such as 1,-5, can only be a pair
     above = [text for text in texts[:first] if not is_missing(text)]
     if above:
-        return not any("," in text.strip(",") for text in above[-2:])
+        return "," not in above[-1].strip(",")  # as many columns as the header names
     if any("," not in text or re.search(",0[0-9]", text) for text in numbers):
         return True
     raise TableError(
