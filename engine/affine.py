@@ -1,0 +1,53 @@
+"""Linear functions of x that stay accurate far from the origin."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .conditioning import Whitened, bounded
+from .inputs import LARGEST, as_finite, as_labelled, as_points
+from .run import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Affine:
+    """One function β₀ + xᵀβ for each row (β₀, β) of `coef`.
+
+    On timestamps β₀ and xᵀβ are huge and nearly cancel. So a fit also passes an `anchor`, which is a point
+    amid the data and the functions' values there, and the functions are evaluated from that point.
+    """
+
+    coef: Array
+    anchor: tuple[Array, Array] | None = None
+
+    def __post_init__(self) -> None:
+        coef = bounded(np.atleast_2d(as_finite(self.coef, "coef")), "coef", LARGEST**3)
+        if coef.ndim != 2 or coef.shape[1] < 2:
+            raise ValueError(f"coef must have rows of an intercept and p slopes, not shape {coef.shape}")
+        object.__setattr__(self, "coef", coef)
+
+    @classmethod
+    def from_whitened(cls, beta: Array, data: Whitened) -> Self:
+        return cls(data.to_raw(beta), (data.centre, beta[:, 0]))
+
+    def to_whitened(self, data: Whitened) -> Array:
+        return data.from_raw(self.coef[:, 1:], self.values(data.centre[None])[0])
+
+    def values(self, x: ArrayLike) -> Array:
+        """(n, rows of `coef`)."""
+        points = bounded(as_points(x, columns=self.coef.shape[1] - 1))
+        centre, at_centre = self.anchor or (0.0, self.coef[:, 0])
+        return np.asarray((self.coef[:, 1:] @ (points - centre).T + at_centre[:, None]).T)
+
+
+def indicator(y: ArrayLike, k: int) -> Array:
+    """The (n, k) matrix Y, with a 1 in the column of each point's class."""
+    _, codes, _ = as_labelled(np.zeros((np.size(y), 1)), y, most_classes=k)
+    return one_hot(codes, k).T
+
+
+def one_hot(codes: Array, k: int) -> Array:
+    """Yᵀ, (k, n), from codes that are already checked."""
+    return np.asarray(codes == np.arange(k)[:, None], dtype=float)

@@ -1,0 +1,60 @@
+"""Linear regression on an indicator matrix (ESL 4.2)."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .affine import Affine, indicator, one_hot
+from .conditioning import bounded, whiten
+from .discriminant import fit_lda
+from .inputs import as_labelled, lacks_classes
+from .rules import Classifier
+from .run import Array, Outcome, Run
+
+__all__ = ["LeastSquares", "fit_least_squares", "indicator", "masked_classes"]
+
+# LDA "keeps clearly more" of a class if it keeps this much more of it than least squares does.
+CLEARLY_MORE = 0.25
+
+
+class LeastSquares(Affine, Classifier):
+    """`coef` is β̂ᵀ, (K, p+1): one row for each column of Y."""
+
+    def scores(self, x: ArrayLike) -> Array:
+        """Ŷ, (n, K). Each row sums to 1."""
+        return self.values(x)
+
+    def squared_error(self, x: ArrayLike, y: ArrayLike) -> float:
+        """‖Y − Ŷ‖², which the fit minimises."""
+        points, codes, _ = as_labelled(x, y, most_classes=len(self.coef))
+        return float(((one_hot(codes, len(self.coef)).T - self.scores(points)) ** 2).sum())
+
+
+def normal_equations(x: Array, y: Array) -> Array:
+    """β̂ = (XᵀX)⁻¹XᵀY."""
+    return np.linalg.solve(x.T @ x, x.T @ y)
+
+
+def fit_least_squares(x: ArrayLike, y: ArrayLike) -> Run[LeastSquares]:
+    """Regresses each class's 0/1 indicator on x."""
+    points, codes, counts = as_labelled(x, y)
+    n, p = bounded(points).shape
+    if lacks_classes(counts) or n <= p:
+        return Run(Outcome.too_few_points)
+    data = whiten(points)
+    if data is None:
+        return Run(Outcome.singular)
+    beta = normal_equations(data.design.T, one_hot(codes, len(counts)).T).T
+    # Slopes that are only rounding (as on XOR) would draw a boundary where there is none.
+    beta[np.abs(beta[:, 1:]).max(axis=1) <= data.noise, 1:] = 0
+    if not beta[:, 1:].any():
+        beta[:, 0] = counts / n
+    return Run(Outcome.converged, (LeastSquares.from_whitened(beta, data),))
+
+
+def masked_classes(model: LeastSquares, x: ArrayLike, y: ArrayLike) -> list[int]:
+    """Classes that lose most of their own points to least squares, although LDA keeps clearly more."""
+    points, codes, counts = as_labelled(x, y, most_classes=len(model.coef))
+    if len(counts) < 3 or (lda := fit_lda(points, codes).model) is None:
+        return []
+    kept, kept_by_lda = (np.bincount(codes, rule.predict(points) == codes) / counts for rule in (model, lda))
+    return [int(k) for k in np.flatnonzero((kept < 0.5) & (kept_by_lda >= kept + CLEARLY_MORE))]

@@ -1,0 +1,123 @@
+"""What a view shows of a logistic fit, derived on demand and in the data's own units."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .affine import one_hot
+from .conditioning import Whitened, bounded, whiten
+from .densities import softmax
+from .inputs import as_finite, as_labelled
+from .logistic import Logistic, LogisticRun
+from .newton import Iterate, Problem, gradient, hessian, likelihood
+from .rules import signs
+from .run import Array
+
+MOST_DIGITS = 16
+
+
+@dataclass(frozen=True, eq=False)
+class NewtonStep:
+    gradient: Array  # like `coef`
+    hessian: Array  # (m, m), in the order of `coef.ravel()`
+    direction: Array | None  # −H⁻¹∇, like `coef`; None if H is singular
+    expected_counts: Array  # (K,) ΣPᵢ, which at the maximum equals Σyᵢ
+
+
+def newton_step(model: Logistic, x: ArrayLike, y: ArrayLike) -> NewtonStep:
+    """The terms of the full Newton step from `model`."""
+    points, targets = _checked(model, x, y)
+    design = np.vstack([np.ones(len(points)), points.T])
+    prob = model.posterior(points).T
+    step = None
+    # H in raw units is for reading. On timestamps it cannot be solved, so the step comes from whitened ones.
+    if whitened := _whitened(model, points, targets):
+        data, problem, at = whitened
+        direction = problem.direction(at)
+        step = None if direction.shortened or not at.hessian.any() else data.to_raw(direction.step)
+    return NewtonStep(gradient(design, targets, prob), hessian(design, prob), step, prob.sum(axis=1))
+
+
+def along_direction(
+    model: Logistic, direction: ArrayLike, x: ArrayLike, y: ArrayLike, t: ArrayLike
+) -> tuple[Array, Array]:
+    """log L at β + t·direction for each t, and the parabola that Newton takes it to be."""
+    points, targets = _checked(model, x, y)
+    times = bounded(as_finite(t, "t", (np.size(t),)), "t")
+    scores = model.scores(points).T
+    moves = Logistic(as_finite(direction, "direction", model.coef.shape)).scores(points).T
+
+    curve = np.zeros(len(times))
+    width = max(1, 2**15 // max(len(times), 1))  # points at a time, so that (K, t, points) stays small
+    for first in range(0, len(points), width):
+        block = slice(first, first + width)
+        trial = scores[:, None, block] + times[:, None] * moves[:, None, block]
+        curve += (np.einsum("kn,ktn->tn", targets[:, block], trial) - softmax(trial)[1]).sum(axis=1)
+
+    value, prob = likelihood(scores, targets)
+    deviations = moves - (prob * moves).sum(axis=0)
+    slope, curvature = (targets * deviations).sum(), (prob * deviations**2).sum()
+    return curve, value + slope * times - curvature * times**2 / 2
+
+
+def standard_errors(model: Logistic, x: ArrayLike, y: ArrayLike) -> Array | None:
+    """Square roots of the diagonal of (−H)⁻¹, shaped like `coef`; None if H is singular."""
+    whitened = _whitened(model, *_checked(model, x, y))
+    if whitened is None:
+        return None
+    data, problem, at = whitened
+    curvatures, axes = problem.curvatures(at)
+    if curvatures[0] <= 1e-28 * max(curvatures[-1], 1):
+        return None
+    # Each axis of H adds an independent error to β.
+    errors = data.to_raw((axes / np.sqrt(curvatures)).T.reshape(-1, *model.coef.shape))
+    return np.asarray(np.sqrt((errors**2).sum(axis=0)))
+
+
+def correct_digits(run: LogisticRun) -> Array:
+    """(T+1,) values of −log₁₀ of each iterate's relative distance from the last, from 0 to 16."""
+    if not run.steps:
+        return np.zeros(0)
+    coefs = np.array([model.coef.ravel() for model in run.steps])
+    errors = np.abs(coefs - coefs[-1]).max(axis=1)
+    size = np.abs(coefs[-1]).max() or 1.0
+    return np.asarray(np.abs(np.log10(np.clip(errors, size * 10.0**-MOST_DIGITS, size) / size)))
+
+
+def best_scale_log_likelihood(values: ArrayLike, y: ArrayLike) -> float:
+    """The best two-class log L of the logits s·f(xᵢ) over s ≥ 0, given a line's `values` f(xᵢ).
+
+    Where no point is on the wrong side there is no best s, and this is the supremum.
+    """
+    column, codes, _ = as_labelled(as_finite(values, "values", (np.size(values),))[:, None], y, 2)
+    margins = signs(codes) * column[:, 0]
+    if not (margins < 0).any():
+        return 0.0 - math.log(2) * int((margins == 0).sum())
+    # This is a logistic regression on the one feature y·f, with no intercept and every point in class 0.
+    problem = Problem(margins[None] / np.abs(margins).max(), one_hot(np.zeros_like(codes), 2))
+    at = problem.at(np.zeros((1, 1)))
+    # The slope in s is convex and falling, so Newton's steps from 0 never pass the maximum.
+    for _ in range(100):
+        slope, curvature = at.gradient.item(), -at.hessian.item()
+        if curvature <= 0 or slope <= 1e-9 * curvature * at.beta.item():
+            break
+        at = problem.at(at.beta + slope / curvature)
+    return at.log_likelihood
+
+
+def _checked(model: Logistic, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    k = len(model.coef) + 1
+    points, codes, _ = as_labelled(x, y, most_classes=k)
+    if points.shape[1] != model.coef.shape[1] - 1 or not len(points):
+        raise ValueError(f"x must have points in {model.coef.shape[1] - 1} columns, not {points.shape}")
+    return bounded(points), one_hot(codes, k)
+
+
+def _whitened(model: Logistic, points: Array, targets: Array) -> tuple[Whitened, Problem, Iterate] | None:
+    data = whiten(points) if len(points) > points.shape[1] else None
+    if data is None:
+        return None
+    problem = Problem(data.design, targets)
+    return data, problem, problem.at(model.to_whitened(data))
