@@ -38,8 +38,8 @@ def find_layout(grid: Grid, header: bool | None) -> Layout:
     with_numbers = [i for i, columns in enumerate(found) if columns]
     if not with_numbers:
         raise NoTable(
-            "No rows with numbers were found. The table needs a column of plain numbers, "
-            "without units or other signs, and one point a row."
+            "No rows with numbers were found. The table needs one point a row, and each number in a cell "
+            "of its own, without units or other signs."
         )
     # The later half is clear of the titles, which may hold numbers too.
     body = with_numbers[len(with_numbers) // 2 :]

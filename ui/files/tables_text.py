@@ -136,7 +136,8 @@ def _separator(lines: list[str]) -> str:
             return _ONE_COLUMN
         # In "1,5 2,5 a" every comma is inside a number.
         cells = [cell for row in splits[aligned] if _digits(row) for cell in row if "," in cell]
-        if scores[aligned] > scores[best] and all(map(is_number, cells)):
+        throughout = 2 * _evenness(splits[aligned]) > _evenness(splits[best])
+        if throughout and scores[aligned] > scores[best] and all(map(is_number, cells)):
             return aligned
     # Numbers in a title do not outweigh a table of aligned columns.
     return aligned if _evenness(splits[aligned]) > 2 * _evenness(splits[best]) else best
@@ -151,8 +152,8 @@ def _is_one_column(lines: list[str], rows: list[list[str]]) -> bool:
     """Whether lines such as 1,5 hold one number, not two."""
     texts = [line.strip(PADDING) for line in lines]
     first = next((i for i, text in enumerate(texts) if is_number(text)), None)
-    if first is None:
-        return False
+    if first is None or any(len(row) > 1 and all(map(str.isalpha, row)) for row in rows[first : first + 3]):
+        return False  # no such line, or only a title above a header of several names
     numbers = [text for text in texts[first:] if is_number(text)]
     pairs = [row for row in rows[first:] if len(row) > 1 and _digits(row)]
     if len(pairs) > sum("," in text for text in numbers):
