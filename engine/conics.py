@@ -20,6 +20,7 @@ SWEEP = np.array([[0.68, -0.1173], [0.0, 0.55]])
 
 _FRAME = np.array([1.0, 0, 0, 0, 0, -1])  # 1 − t² ≥ 0 closes every region, and is a conic like the rest
 _ROUNDING = 1e-14  # in a conic whose largest coefficient is 1
+_HAIR = 1e-10  # two crossings this close are one, and no cell lies between them
 
 
 class Cell(NamedTuple):
@@ -159,7 +160,7 @@ def _cells(conics: Array, stations: Array) -> list[Cell]:
     t, change = np.take_along_axis(t, order, 2), np.take_along_axis(change, order, 2)
     # Walk up each scan line from t = −∞, counting the class's conics that are negative.
     negative = (conics[..., 5] < 0).sum(axis=1)[:, None, None] + change.cumsum(axis=2)
-    owner, line, place = np.nonzero((negative[..., :-1] == 0) & (t[..., 1:] > t[..., :-1]))
+    owner, line, place = np.nonzero((negative[..., :-1] == 0) & (np.diff(t) > _HAIR))
     # Crossings beyond the frame were clipped onto it, and there the frame is the bound.
     below = np.where(t[owner, line, place] == -1, owner, order[owner, line, place] % count)
     above = np.where(t[owner, line, place + 1] == 1, owner, order[owner, line, place + 1] % count)

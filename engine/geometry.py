@@ -86,11 +86,9 @@ def convex_hull(x: Array) -> Array:
         return empty_path()
     order = np.argsort(x[:, 0])
     height = x[order, 1]
-    lower = _chain(sorted(x[order[_on_skyline(-height)]].tolist()))
-    upper = _chain(sorted(x[order[_on_skyline(height)]].tolist(), reverse=True))
-    ring = lower + upper + lower[:1]
-    vertices = [point for point, previous in zip(ring[1:], ring, strict=False) if point != previous]
-    return np.array(ring[:1] + (vertices or ring[:1]), dtype=float).T.copy()
+    points = sorted(x[order[_on_skyline(height) | _on_skyline(-height)]].tolist())
+    ring = (_chain(points)[:-1] + _chain(points[::-1])[:-1]) if points[0] != points[-1] else points[:1]
+    return np.array(ring + ring[:1], dtype=float).T.copy()
 
 
 def _on_skyline(height: Array) -> Array:

@@ -7,11 +7,13 @@ same points. Classes take turns down the rows, since the perceptron visits them 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .discriminant import Gaussians
 from .inputs import as_points
 from .rules import Classifier, Hyperplane, signs
 from .run import Array
@@ -55,7 +57,7 @@ def _tail(z: float) -> float:
     return math.erfc(z / math.sqrt(2)) / 2
 
 
-def _integrated_error(log_joint: Formula) -> float:
+def _integrated_error(log_joint: Callable[[Array], list[Array]]) -> float:
     """The mass of every class but the likeliest, summed over a grid that holds all the overlap."""
     step = 0.11
     axis = np.arange(-80, 80) * step + step / 3
@@ -63,7 +65,7 @@ def _integrated_error(log_joint: Formula) -> float:
     # Sheared, so that an upright boundary does not cut every row of cells at the same place.
     grid[:, 0] += grid[:, 1] / 37
     # The floor spares exp its slow path for numbers that underflow.
-    joint = np.exp(np.maximum(log_joint.function(grid), -300))
+    joint = np.exp(np.maximum(log_joint(grid), -300))
     return float((joint.sum(axis=0) - joint.max(axis=0)).sum() * step**2)
 
 
@@ -80,10 +82,13 @@ class Cloud(NamedTuple):
         (first, second), r = self.deviations, self.correlation
         return np.array([[first, 0.0], [second * r, second * math.sqrt(1 - r * r)]])
 
-    def log_density(self, x: Array) -> Array:
-        factor = self.factor
-        z = np.linalg.inv(factor) @ np.array([x[:, 0] - self.mean[0], x[:, 1] - self.mean[1]])
-        return np.asarray(-(z[0] ** 2 + z[1] ** 2) / 2 - math.log(math.tau * factor[0, 0] * factor[1, 1]))
+
+def _gaussians(clouds: tuple[Cloud, ...], priors: list[float]) -> Gaussians:
+    return Gaussians(priors, [c.mean for c in clouds], [c.factor @ c.factor.T for c in clouds])
+
+
+def _log_joint(rule: Gaussians, x: Array) -> list[Array]:
+    return list((rule.log_densities(x) + np.log(rule.priors)).T)
 
 
 def _scatter(clouds: tuple[Cloud, ...], source: Array, noise: Noise) -> Array:
@@ -109,13 +114,9 @@ class Clouds:
     def truth(self) -> Truth:
         k, first = len(self.clouds), self.clouds[0]
         priors = [1 / k] * k if self.share is None else [self.share, 1 - self.share]
-        rule = Formula(
-            lambda x: [math.log(p) + c.log_density(x) for p, c in zip(priors, self.clouds, strict=True)]
-        )
-        if any(not np.array_equal(cloud.factor, first.factor) for cloud in self.clouds):
-            return Truth(rule, 2, _integrated_error(rule))
-        if k > 2:
-            return Truth(rule, 1, _integrated_error(rule))
+        rule = _gaussians(self.clouds, priors)
+        if rule.quadratic or k > 2:
+            return Truth(rule, 2 if rule.quadratic else 1, _integrated_error(partial(_log_joint, rule)))
         apart = math.hypot(*np.linalg.solve(first.factor, np.subtract(first.mean, self.clouds[1].mean)))
         if not apart:
             return Truth(rule, 1, min(priors))
@@ -137,11 +138,14 @@ class Outliers:
         return _scatter((*self.MAIN, self.knot), source, noise), source % 2
 
     def truth(self) -> Truth:
-        def log_joint(x: Array) -> list[Array]:
-            plus, minus = (math.log(self.PERIOD // 2 / self.PERIOD) + c.log_density(x) for c in self.MAIN)
-            return [np.logaddexp(plus, self.knot.log_density(x) - math.log(self.PERIOD)), minus]
+        each = self.PERIOD // 2 / self.PERIOD
+        parts = _gaussians((*self.MAIN, self.knot), [each, each, 1 / self.PERIOD])
 
-        return Truth(Formula(log_joint), None, _integrated_error(Formula(log_joint)))
+        def log_joint(x: Array) -> list[Array]:
+            plus, minus, knot = _log_joint(parts, x)
+            return [np.logaddexp(plus, knot), minus]
+
+        return Truth(Formula(log_joint), None, _integrated_error(log_joint))
 
 
 @dataclass(frozen=True)
@@ -246,4 +250,4 @@ class Moons:
 
     def truth(self) -> Truth:
         rule = Formula(lambda x: [self._log_density(side * x) - math.log(2) for side in (1, -1)])
-        return Truth(rule, None, _integrated_error(rule))
+        return Truth(rule, None, _integrated_error(rule.function))

@@ -27,7 +27,7 @@ class Regions(NamedTuple):
 
 
 def regions(scores: Scores, box: Box, degree: int, lead: float = 0.0) -> Regions:
-    """Where each class's score exceeds all the others by `lead` ≥ 0 or more.
+    """Where each class's score exceeds all the others by more than `lead` ≥ 0.
 
     The scores' differences must be polynomials in x of the given degree, 1 or 2. They are recovered from
     a few points across the box, so the data's units and origin do not matter. Of two classes that tie
@@ -112,8 +112,9 @@ def _curved(points: Array, values: Array, box: Box, lead: float) -> Regions:
     # Far from the origin the points were rounded, so fit to where they really fell.
     terms = conics.monomials((points - box.centre) / box.size @ _UNSWEEP.T)
     differences = values[:, :, None] - values[:, None, :] - lead
+    differences[np.abs(differences) <= TIE * lead] = 0
     margins = np.einsum("cm,mkj->kjc", np.linalg.pinv(terms), differences)
-    margins[~margins.any(axis=2), 0] = 1  # ahead by exactly `lead` everywhere
+    margins[~margins.any(axis=2), 0] = -1  # ahead by exactly `lead` everywhere, so never by more
     polygons, lower_arcs, upper_arcs = conics.cut(margins)
     # With no lead, each upper arc is the lower arc of the cell above.
     boundary = join(lower_arcs + upper_arcs if lead else lower_arcs)

@@ -106,10 +106,10 @@ SIMULATORS = {
         "Two classes with an empty band between them, so a line always separates them.",
         40,
         (
-            Dial("gap", "Gap", "The width of the empty band.", 1.0, 0.05, 4.0, 0.05),
-            Dial("shift", "Shift", "Moves all the points across the band's direction.", 0.0, -6.0, 6.0, 0.1),
+            Dial("gap", "Gap", "The width of the empty band.", 1.5, 0.05, 4.0, 0.05),
+            Dial("shift", "Shift", "How far the band's middle is from the origin.", 2.3, -6.0, 6.0, 0.1),
         ),
-        lambda gap, shift: Gap(gap, 1.5 + shift),
+        lambda gap, shift: Gap(gap, shift),
     ),
     "course": Simulator(
         "The course example",
