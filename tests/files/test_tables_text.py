@@ -125,8 +125,8 @@ def test_one_column(text: str) -> None:
 
 def test_pairs_of_whole_numbers_need_a_header() -> None:
     assert load("x,y\n1,5\n2,25\n").x.tolist() == [[1, 5], [2, 25]]
-    for title in ("Report 2024", "2024"):
-        assert load(f"{title}\nx,y\n1,5\n").x.tolist() == [[1, 5]]
+    assert load("Report 2024\nx,y\n1,5\n").x.tolist() == [[1, 5]]
+    assert load("2024\nx,y\n1,5\n2,25\n").x.tolist() == [[1, 5], [2, 25]]
     assert load("1,5\n2,-25\n").x.tolist() == [[1, 5], [2, -25]]
     with pytest.raises(TableError, match="one number or two"):
         read_table("1,5\n2,25\n")
