@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .budget import as_count
 from .inputs import as_finite
 from .margin import Band
 from .nearest import EPSILON
 from .run import Array
 from .two_class import (
-    as_count,
     as_positive,
     as_rows,
     as_two_classes,
@@ -67,8 +67,8 @@ def sweep(x: ArrayLike, y: ArrayLike, best_normal: ArrayLike, count: int) -> Arr
         first, last = -_last_angle(normal, -across, plus, minus), _last_angle(normal, across, plus, minus)
         beyond = (last - first) / 12
         first, last = first - beyond, last + beyond
-    angles = np.linspace(first, last, as_count(count, "count", least=1))
-    return np.outer(np.cos(angles), normal) + np.outer(np.sin(angles), across)
+    angles = np.linspace(first, last, as_count(count, "count", 1, 100_000))
+    return np.asarray(np.outer(np.cos(angles), normal) + np.outer(np.sin(angles), across))
 
 
 def _last_angle(normal: Array, across: Array, plus: Array, minus: Array) -> float:
@@ -112,7 +112,11 @@ def kuhn_tucker(model: Band, x: ArrayLike, y: ArrayLike, cost: float | None = No
     kinds = np.where(np.abs(margins - 1) <= doubt, ON_EDGE, np.where(margins > 1, OUTSIDE, INSIDE))
     slack = np.where(kinds == INSIDE, 1 - margins, 0.0)
     # Σλᵢyᵢ = 0 lets us centre, without which timestamps would drown Σλᵢyᵢxᵢ in rounding.
-    sums = signed_points(points, sign, middle(points)) @ multipliers
+    signed = signed_points(points, sign, middle(points))
+    sums = signed @ multipliers
+    # In a column of huge values, that sum's rounding alone would swamp the dual.
+    rounding = 1e-11 * (np.abs(signed[1:]) @ multipliers)
+    dual_beta = np.where(np.abs(sums[1:] - beta) <= rounding, beta, sums[1:])
     primal = beta @ beta / 2
     products = multipliers * (margins - 1)
     if cost is not None:
@@ -124,7 +128,7 @@ def kuhn_tucker(model: Band, x: ArrayLike, y: ArrayLike, cost: float | None = No
         slack,
         kinds,
         primal=float(primal),
-        dual=float(multipliers.sum() - sums[1:] @ sums[1:] / 2),
+        dual=float(multipliers.sum() - dual_beta @ dual_beta / 2),
         stationarity=math.hypot(*(beta - sums[1:])),
         balance=float(sums[0]),
         complementarity=float(np.abs(products).max()),

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .budget import step_budget
 from .inputs import LARGEST, as_points
-from .losses import Loss, line_search, slopes
+from .losses import KINKS, Loss, gentlest_slopes, line_search, slopes
 from .margin import hulls_only_touch
 from .nearest import is_separable
 from .perceptron import UPDATES_IF_NOT_SEPARABLE, run_rule
@@ -17,12 +18,12 @@ from .rules import Hyperplane
 from .run import Array, LazySteps, Outcome, Run
 from .two_class import (
     ROUNDING,
-    as_count,
     as_positive,
     as_start,
     as_two_classes,
     has_both_classes,
     signed_points,
+    weighted_sum,
 )
 
 
@@ -30,6 +31,7 @@ from .two_class import (
 class DescentRun(Run[Hyperplane]):
     """`coefs` (T+1, p+1) are the iterates. Step t+1 has η = `rates[t]` and visits data row `rows[t]`.
 
+    `gradients[t]` is the ∇L of that step, which at a kink may be any subgradient.
     `rows` is empty in batch mode. `cycle` is as in `PerceptronRun`.
     """
 
@@ -37,6 +39,10 @@ class DescentRun(Run[Hyperplane]):
     rates: Array = field(default_factory=lambda: np.empty(0))
     rows: Array = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     cycle: tuple[int, int] | None = None
+
+    @property
+    def gradients(self) -> Array:
+        return np.asarray((self.coefs[:-1] - self.coefs[1:]) / self.rates[:, None])
 
 
 class _Step(NamedTuple):
@@ -64,7 +70,7 @@ def fit_descent(
     if not has_both_classes(sign):
         return DescentRun(Outcome.too_few_points, coefs=np.empty((0, p + 1)))
     signed = signed_points(points, sign)
-    budget = _budget(loss, batch, rate, signed) if max_steps is None else as_count(max_steps, "max_steps")
+    budget = _budget(max_steps, loss, batch, rate, signed.size)
     if not intercept:
         w[0] = signed[0] = 0
         # A line through the origin separates the classes when the yᵢxᵢ are separable from the origin.
@@ -118,7 +124,11 @@ def _descend(
             return Outcome.converged, steps
         if len(steps) == budget:
             return Outcome.diverged if _is_unstable(loss, signed, batch, rate) else Outcome.step_limit, steps
-        for visited, gradient in _gradients(signed, slope, batch, row, downhill=rate is None):
+        for visited, gradient in (
+            _whole_gradients(loss, signed, w, slope)
+            if batch
+            else _point_gradients(signed, slope, row, rate is None)
+        ):
             new, eta = step_down(loss, signed, w, gradient, rate)
             if _moved(w, new, reach, rate):
                 row = visited
@@ -126,7 +136,7 @@ def _descend(
             if (idle_visits := idle_visits + 1) > 50 + 2 * budget:
                 return Outcome.step_limit, steps
         else:
-            return Outcome.converged if _is_at_best_kink(loss, signed, w, slope) else Outcome.stalled, steps
+            return Outcome.converged if _is_at_best_kink(loss, signed, w, basis) else Outcome.stalled, steps
         if not np.abs(new).max() <= LARGEST:
             return Outcome.diverged, steps
         steps.append(_Step(w := new, eta, row))
@@ -137,13 +147,15 @@ def _descend(
             return Outcome.diverged, steps
 
 
-def _gradients(
-    signed: Array, slope: Array, batch: bool, last: int, downhill: bool
-) -> Iterator[tuple[int, Array]]:
-    """The gradients to try: the whole one, or each point's in turn after row `last`."""
-    if batch:
-        yield -1, signed @ slope
-        return
+def _whole_gradients(loss: Loss, signed: Array, w: Array, slope: Array) -> Iterator[tuple[int, Array]]:
+    """The gradient and, should that lead nowhere from a kink, the subgradient that runs along the kink."""
+    yield -1, weighted_sum(signed, slope)
+    if loss in KINKS:
+        yield -1, weighted_sum(signed, gentlest_slopes(loss, w, signed, signed))
+
+
+def _point_gradients(signed: Array, slope: Array, last: int, downhill: bool) -> Iterator[tuple[int, Array]]:
+    """Each point's gradient in turn, after row `last`."""
     # A line search cannot move along a point's gradient if that opposes the whole one.
     rows = (slope * (signed @ slope @ signed) > 0 if downhill else slope).nonzero()[0]
     first = int(rows.searchsorted(last + 1))
@@ -154,7 +166,7 @@ def _gradients(
 
 def _moved(w: Array, new: Array, reach: Array, rate: float | None) -> bool:
     if rate is not None:
-        return new.tolist() != w.tolist()
+        return bool(new.tolist() != w.tolist())
     return not np.abs(new - w) @ reach <= ROUNDING * (np.abs(w) @ reach)
 
 
@@ -173,15 +185,9 @@ def _is_minimum(loss: Loss, slope: Array, basis: Array) -> bool:
     return bool(gradient.dot(gradient) <= 1e-12 * total + 1e-18 and total < math.inf)
 
 
-def _is_at_best_kink(loss: Loss, signed: Array, w: Array, slope: Array) -> bool:
-    """Whether slopes from −1 to 0 for the points on the hinge can cancel the gradient of the rest."""
-    if loss is not Loss.hinge:
-        return False
-    on_kink = np.abs(w @ signed - 1) <= 1e-9
-    basis = _row_space(signed)
-    rest = basis @ np.where(on_kink, 0, slope)
-    shares = np.linalg.lstsq(basis[:, on_kink], rest)[0].clip(-1, 0)
-    return bool(np.abs(rest - basis[:, on_kink] @ shares).max(initial=0) <= 1e-9)
+def _is_at_best_kink(loss: Loss, signed: Array, w: Array, basis: Array) -> bool:
+    """Whether the points on the hinge can cancel the gradient of the rest."""
+    return loss is Loss.hinge and _is_minimum(loss, gentlest_slopes(loss, w, signed, basis), basis)
 
 
 def _is_unstable(loss: Loss, signed: Array, batch: bool, rate: float | None) -> bool:
@@ -194,13 +200,13 @@ def _curvature(signed: Array) -> float:
     return float(np.linalg.eigvalsh(signed @ signed.T)[-1])
 
 
-def _budget(loss: Loss, batch: bool, rate: float | None, signed: Array) -> int:
-    """Steps that take about 10 ms on 200 points, and a second at most on many."""
+def _budget(max_steps: int | None, loss: Loss, batch: bool, rate: float | None, size: int) -> int:
+    """By default, under 10 ms on 200 points."""
     if rate is None:
-        return max(5, min(60, 15_000_000 // signed.size))
+        return step_budget(max_steps, 60, 60 * size)
     if loss is Loss.perceptron and not batch:
-        return UPDATES_IF_NOT_SEPARABLE
-    return max(5, min(300, 150_000_000 // signed.size))
+        return step_budget(max_steps, UPDATES_IF_NOT_SEPARABLE, size / 2)
+    return step_budget(max_steps, 300, 6 * size)
 
 
 def safe_rate(loss: Loss, x: ArrayLike, intercept: bool = True, batch: bool = True) -> float:

@@ -1,7 +1,7 @@
 """The soft margin's solver: Mehrotra's interior-point method, and an exact finish.
 
-With A = `signed` and P = diag(`penalty`), it minimises ½wᵀPw + Σξᵢ subject to Aᵀw + ξ − s = 1 and
-s, ξ ≥ 0. The multipliers α = λ/cost lie in [0, 1]. At the optimum Pw = Aα and αᵢsᵢ = (1 − αᵢ)ξᵢ = 0.
+With A = `signed` and P = diag(`penalty`), it minimises ½wᵀPw + Σξᵢ subject to Aᵀw + ξ − s = `target`
+and s, ξ ≥ 0. The multipliers α = λ/cost lie in [0, 1]. At the optimum Pw = Aα and αᵢsᵢ = (1 − αᵢ)ξᵢ = 0.
 """
 
 from collections.abc import Iterator
@@ -15,38 +15,48 @@ from .run import Array
 TOLERANCE = 1e-9
 
 
+class Problem(NamedTuple):
+    signed: Array
+    penalty: Array
+    target: Array
+
+
 class Iterate(NamedTuple):
     w: Array
     state: Array  # (4, n), all positive: α, 1 − α, s and ξ
     gap: float  # Σαᵢsᵢ + (1 − αᵢ)ξᵢ
 
 
-def iterates(signed: Array, penalty: Array) -> Iterator[Iterate]:
+def iterates(problem: Problem) -> Iterator[Iterate]:
     """The start and every step after it, until rounding allows no more."""
+    signed = problem.signed
     n = signed.shape[1]
     plus = signed[0] > 0
     sizes = np.where(plus, plus.sum(), n - plus.sum())
     alpha = sizes.min() / sizes / 2  # Σαᵢyᵢ = 0 from the start, so that every dual value is a bound
-    w, state = np.zeros(len(signed)), np.array([alpha, 1 - alpha, np.ones(n), np.full(n, 2.0)])
+    # Slacks this large halve the steps on nearly separable data, and cost little on other data.
+    w, state = np.zeros(len(signed)), np.array([alpha, 1 - alpha, np.full(n, 4.0), np.full(n, 5.0)])
     while 0 < (gap := float(np.vdot(state[:2], state[2:]))) < np.inf:
         yield Iterate(w, state, gap)
         try:
-            w, state = _step(signed, penalty, w, state, gap)
+            w, state = _step(problem, w, state, gap)
         except np.linalg.LinAlgError:
             return
 
 
-def _step(signed: Array, penalty: Array, w: Array, state: Array, gap: float) -> tuple[Array, Array]:
+def _step(problem: Problem, w: Array, state: Array, gap: float) -> tuple[Array, Array]:
     """Predict with a Newton step towards gap 0, then aim for as much of that as proved possible."""
+    signed, penalty, target = problem
     duals, slacks = state[:2], state[2:]
     ratios = slacks / duals
-    weight = 1 / (ratios[0] + ratios[1])
+    # Capped, since the weight of an edge point grows without bound and would magnify rounding.
+    weight = 1 / (ratios[0] + ratios[1] + 1e-6 / max(1, penalty.max()))
     weighted = signed * weight
     normal = weighted @ signed.T
     diagonal = normal.reshape(-1)[:: len(w) + 1]
     diagonal += penalty + 1e-15 * diagonal  # keeps collinear columns solvable when the penalty is tiny
     inverse = np.linalg.inv(normal)
-    shortfall = 1 - w @ signed
+    shortfall = target - w @ signed
     imbalance = signed @ duals[0] - penalty * w
     change = np.empty_like(state)
 
@@ -62,7 +72,7 @@ def _step(signed: Array, penalty: Array, w: Array, state: Array, gap: float) -> 
     reach = _reach(state, change, 1.0)
     second_order = change[:2] * change[2:]
     predicted = (1 - reach) + reach**2 * float(second_order.sum()) / gap
-    aim = (min(1, abs(predicted)) ** 3 * gap / duals.size - reach * second_order) / duals
+    aim = (min(1, abs(predicted)) ** 3 * gap / duals.size - second_order) / duals
     dw = newton(shortfall + aim[0] - aim[1], aim)
     reach = _reach(state, change, 0.99)
     change *= reach
@@ -75,37 +85,56 @@ def _reach(state: Array, change: Array, share: float) -> float:
     return share / max(share, -float((change / state).min()))
 
 
-def finish(signed: Array, penalty: Array, before: Iterate, now: Iterate) -> tuple[Array, Array] | None:
+def finish(problem: Problem, before: Iterate, now: Iterate) -> tuple[Array, Array] | None:
     """The exact w and α, if the last step shows rightly which points are outside, inside and on the edge."""
+    signed, penalty, target = problem
     # Of each dual and its slack, the one that shrinks faster is the one heading for 0.
     shrink = now.state / before.state
     outside = (shrink[0] < shrink[2]) & (shrink[0] < shrink[1])
     inside = (shrink[1] < shrink[3]) & ~outside
     edge = ~(outside | inside)
     alpha = inside.astype(float)
-    if edge.any():
-        w, alpha[edge] = _solve_on_edge(signed[:, edge], penalty, signed @ alpha, now.state[:2, edge])
-        alpha[alpha < 1e-13 * alpha.max()] = 0
-        alpha[alpha > 1 - 1e-13] = 1
-    else:
-        w = _solve_without_edge(signed, penalty, inside)
+    if not edge.any():
+        return _if_optimal(problem, _solve_without_edge(problem, inside), alpha)
+    on_edge = Problem(signed[:, edge], penalty, target[edge])
+    w, alpha[edge] = _solve_on_edge(on_edge, signed @ alpha, now.state[:2, edge])
+    return _if_optimal(problem, w, alpha)
+
+
+def round_off(problem: Problem, now: Iterate) -> tuple[Array, Array] | None:
+    """The iterate itself with α rounded off the edge, if optimal: for when `finish` cannot tell."""
+    alpha, _, surplus, slack = now.state
+    alpha = np.where(surplus > TOLERANCE / 2, 0, np.where(slack > TOLERANCE / 2, 1, alpha))
+    return _if_optimal(problem, now.w.copy(), alpha)
+
+
+def _if_optimal(problem: Problem, w: Array, alpha: Array) -> tuple[Array, Array] | None:
+    """Makes exact what is 0 or 1 within rounding, then checks the Kuhn-Tucker conditions."""
+    signed, penalty, target = problem
+    alpha[alpha < 1e-13 * alpha.max()] = 0
+    alpha[alpha > 1 - 1e-13] = 1
     terms = np.abs(signed) @ alpha
-    w[np.maximum(np.abs(w), np.abs(penalty * w) / (terms + 1e-300)) < 1e-13] = 0
-    excess = w @ signed - 1
-    doubt = TOLERANCE + 1e-14 * np.abs(w).sum()
+    # Under a heavy penalty w is tiny, and so are the differences between margins that decide α.
+    sizes = np.minimum(1, terms / penalty)
+    sizes[0] = sizes[1:].max()
+    w[np.abs(w) < 1e-13 * sizes] = 0
+    excess = w @ signed - target
+    doubt = TOLERANCE * sizes[0] + 1e-14 * np.abs(w).sum()
     optimal = (
-        (np.abs(signed @ alpha - penalty * w) <= TOLERANCE / 100 * terms).all()
+        alpha.any()
+        and (np.abs(signed @ alpha - penalty * w) <= TOLERANCE / 100 * terms + 1e-13 * terms[0]).all()
         and excess.min(where=alpha < 1, initial=0) >= -doubt
         and excess.max(where=alpha > 0, initial=0) <= doubt
     )
     return (w, alpha) if optimal else None
 
 
-def _solve_on_edge(edge: Array, penalty: Array, pull: Array, duals: Array) -> tuple[Array, Array]:
-    """Solve Pw = pull + Aα and Aᵀw = 1 for the edge points A.
+def _solve_on_edge(problem: Problem, pull: Array, duals: Array) -> tuple[Array, Array]:
+    """Solve Pw = pull + Aα and Aᵀw = target for the edge points A.
 
     Stacked or collinear points leave α free. It then stays near the iterate's, which is within bounds.
     """
+    edge, penalty, target = problem
     room = np.sqrt(duals[0] * duals[1])
     room /= room.max()
     left, sizes, right = np.linalg.svd(edge * room, full_matrices=False)
@@ -116,17 +145,18 @@ def _solve_on_edge(edge: Array, penalty: Array, pull: Array, duals: Array) -> tu
     system[:q, :q], system[:q, q:], system[q:, :q] = np.diag(penalty), -left, left.T
     w, alpha = np.zeros(q), duals[0]
     for _ in range(2):  # the second round corrects the rounding of the first
-        misses = np.concatenate([pull + edge @ alpha - penalty * w, right @ (1 - w @ edge)])
+        misses = np.concatenate([pull + edge @ alpha - penalty * w, right @ (target - w @ edge)])
         change = np.linalg.solve(system, misses)
         w, alpha = w + change[:q], alpha + change[q:] @ right
     return w, alpha
 
 
-def _solve_without_edge(signed: Array, penalty: Array, inside: Array) -> Array:
+def _solve_without_edge(problem: Problem, inside: Array) -> Array:
     """With no point on an edge, β₀ can lie anywhere in an interval: take its middle."""
+    signed, penalty, target = problem
     w = np.zeros(len(penalty))
     w[1:] = signed[1:] @ inside / penalty[1:]
-    on_edge_at = signed[0] * (1 - w @ signed)
+    on_edge_at = signed[0] * (target - w @ signed)
     from_above = inside == (signed[0] > 0)
     w[0] = (on_edge_at[from_above].min(initial=np.inf) + on_edge_at[~from_above].max(initial=-np.inf)) / 2
     return w

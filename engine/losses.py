@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .inputs import as_finite
+from .line_search import logistic_slopes, search_kinks, search_logistic
 from .rosenblatt import is_mistake
 from .run import Array
-from .two_class import ROUNDING, as_rows, as_two_classes, batches, signed_points
+from .two_class import ROUNDING, as_rows, as_two_classes, batches, signed_points, weighted_sum
 
 
 class Loss(StrEnum):
@@ -18,6 +19,9 @@ class Loss(StrEnum):
     hinge = "hinge"
     logistic = "logistic"
     squared = "squared"
+
+
+KINKS = {Loss.perceptron: 0.0, Loss.hinge: 1.0}
 
 
 def loss_values(loss: Loss, margins: ArrayLike) -> Array:
@@ -44,7 +48,7 @@ def slopes(loss: Loss, w: Array, signed: Array) -> Array:
     """l′(mᵢ) for each point. At its kink the perceptron loss has slope −1, and the hinge 0."""
     match loss:
         case Loss.zero_one:
-            values = np.zeros(signed.shape[1])
+            values: Array = np.zeros(signed.shape[1])
         case Loss.perceptron:
             values = 0.0 - is_mistake(w, signed)
         case Loss.hinge:
@@ -56,8 +60,19 @@ def slopes(loss: Loss, w: Array, signed: Array) -> Array:
     return np.asarray(values)
 
 
-def logistic_slopes(m: Array) -> Array:
-    return np.asarray(-1 / (1 + np.exp(np.minimum(m, 700))))
+def gentlest_slopes(loss: Loss, w: Array, signed: Array, features: Array) -> Array:
+    """As `slopes`, but a point on the kink takes the slope in [−1, 0] that shortens `features @ slopes`."""
+    slope = slopes(loss, w, signed)
+    free = np.flatnonzero(np.abs(w @ signed - KINKS[loss]) <= 1e-9 * (np.abs(w) @ np.abs(signed)))
+    for _ in range(20):
+        slope[free] = 0
+        wanted = np.linalg.lstsq(features[:, free], -features @ slope)[0]
+        slope[free] = wanted.clip(-1, 0)
+        excess = np.abs(wanted - slope[free])
+        if not excess.any():
+            break
+        free = free[excess < excess.max()]  # the worst stay at their bound
+    return slope
 
 
 def risks(loss: Loss, coefs: ArrayLike, x: ArrayLike, y: ArrayLike) -> Array:
@@ -78,7 +93,7 @@ def gradient(loss: Loss, coef: ArrayLike, x: ArrayLike, y: ArrayLike, intercept:
     """(p+1,) ∇L = Σ l′(mᵢ)yᵢ(1, xᵢ). Without an intercept, entry 0 is 0."""
     signed = signed_points(*as_two_classes(x, y))
     signed[0] *= intercept
-    return np.asarray(signed @ slopes(Loss(loss), as_finite(coef, "coef", (len(signed),)), signed) + 0.0)
+    return weighted_sum(signed, slopes(Loss(loss), as_finite(coef, "coef", (len(signed),)), signed))
 
 
 def best_scale_risk(loss: Loss, coef: ArrayLike, x: ArrayLike, y: ArrayLike) -> float:
@@ -106,52 +121,9 @@ def line_search(loss: Loss, margins: Array, change: Array) -> float:
     match loss:
         case Loss.zero_one:
             return 0.0
-        case Loss.perceptron:
-            return _search_kinks(-margins, change) / size
-        case Loss.hinge:
-            return _search_kinks(1 - margins, change) / size
+        case Loss.perceptron | Loss.hinge:
+            return search_kinks(KINKS[loss] - margins, change) / size
         case Loss.logistic:
-            return _search_logistic(margins, change) / size
+            return search_logistic(margins, change) / size
         case Loss.squared:
             return max(0.0, float((1 - margins) @ change / (change @ change))) / size
-
-
-def _search_kinks(shortfall: Array, change: Array) -> float:
-    """Minimise Σ max(0, shortfallᵢ − η·changeᵢ), whose slope rises by |changeᵢ| at each kink.
-
-    A flat minimum gives its midpoint, since its ends leave a point on the line, which jams the descent.
-    """
-    moving = change != 0
-    kinks, change = shortfall[moving] / change[moving], change[moving]
-    order = kinks.argsort()
-    kinks, rise = kinks[order], np.abs(change[order]).cumsum()
-    slope, level = rise - change[change > 0].sum(), ROUNDING * rise[-1]  # the slope after each kink
-    if change.max() <= 0:  # the slope starts at 0, before the first kink
-        return max(0.0, float(kinks[0]) / 2)
-    first = int(slope.searchsorted(-level))
-    low = max(0.0, float(kinks[first]))
-    if slope[first] > level:
-        return low
-    if first + 1 == len(kinks):  # flat for ever
-        return 2 * low or 1.0
-    return (low + max(0.0, float(kinks[first + 1]))) / 2
-
-
-def _search_logistic(margins: Array, change: Array) -> float:
-    """Newton's method on η, kept inside a bracket of the minimum."""
-    stride = max(1.0, float(np.abs(margins).max()))
-    if change.min() >= 0:  # the risk falls for ever
-        return stride
-    low, high, eta, squares = 0.0, math.inf, 0.0, change * change
-    for _ in range(100):
-        slope = logistic_slopes(margins + eta * change)
-        first, second = float(slope @ change), -float((slope + slope * slope) @ squares)
-        low, high = (eta, high) if first < 0 else (low, eta)
-        newton = eta - first / second if second > 1e-300 else math.inf
-        if abs(newton - eta) <= 1e-5 * eta and low <= newton <= high:
-            return newton
-        if high - low <= 1e-12 * low or high == 0:
-            break
-        reach = 4 * low + stride
-        eta = newton if low < newton < min(high, reach) else min((low + high) / 2, reach)
-    return eta

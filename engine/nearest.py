@@ -104,10 +104,10 @@ def _nearest_on_flats(points: Array, sign: list[float], precise: bool) -> tuple[
     weights that made it, after its p coordinates.
     """
     k, p = points.shape
-    vectors = np.eye(k, p + k, p)
+    vectors: Array = np.eye(k, p + k, p)
     vectors[:, :p] = points
     if precise:
-        vectors = np.frompyfunc(Decimal, 1, 1)(vectors)
+        vectors = np.vectorize(Decimal, otypes=[object])(vectors)
     anchor = {1.0: sign.index(1.0), -1.0: sign.index(-1.0)}
     heads = [i for i in range(k) if i != anchor[sign[i]]]
     tails = [anchor[sign[i]] for i in heads]
@@ -126,7 +126,7 @@ def _nearest_on_flats(points: Array, sign: list[float], precise: bool) -> tuple[
 
 def _verdict(x: Array, sign: Array, corral: Corral, beta: Array, margins: Array) -> Outcome:
     """Check the last iterate against the data, so that no rounding inside the solver can decide."""
-    doubt = np.abs(beta) @ blur(x.take(corral.rows, axis=0))
+    doubt = float(np.abs(beta) @ blur(x.take(corral.rows, axis=0)))
     if doubt >= 1:
         # The band is no wider than the rounding of the points that hold it.
         touch = margins.min() > 1 - doubt or _hull_points_meet(x, sign, corral)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .budget import as_count
 from .inputs import as_finite
 from .margin import fit_max_margin
 from .nearest import is_separable
@@ -17,7 +18,6 @@ from .rosenblatt import all_at_once, is_mistake, one_at_a_time
 from .rules import Hyperplane
 from .run import Array, LazySteps, Outcome, Run
 from .two_class import (
-    as_count,
     as_positive,
     as_rows,
     as_start,
@@ -29,6 +29,7 @@ from .two_class import (
 
 UPDATES_IF_NOT_SEPARABLE = 2_000
 UPDATES_IF_SEPARABLE = 100_000
+MOST_UPDATES = 10_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,10 +68,10 @@ def fit_perceptron(
     n, p = points.shape
     w = np.zeros(p + 1) if start is None else as_start(start, p)
     rate = as_positive(rate, "rate")
-    budget = None if max_steps is None else as_count(max_steps, "max_steps")
+    budget = None if max_steps is None else as_count(max_steps, "max_steps", 0, MOST_UPDATES)
     order = None
     if shuffle_seed is not None:
-        order = np.random.RandomState(as_count(shuffle_seed, "shuffle_seed")).permutation(n)
+        order = np.random.RandomState(as_count(shuffle_seed, "shuffle_seed", 0, 2**32 - 1)).permutation(n)
         points, sign = points[order], sign[order]
     if not has_both_classes(sign):
         return PerceptronRun(Outcome.too_few_points, coefs=np.empty((0, p + 1)))

@@ -11,7 +11,7 @@ from operator import mul
 import numpy as np
 
 from .run import Array
-from .two_class import ROUNDING
+from .two_class import ROUNDING, weighted_sum
 
 Updates = Iterator[tuple[int, list[float]]]
 
@@ -43,13 +43,9 @@ def one_at_a_time(signed: Array, start: Array, rate: float) -> Updates:
 
 def all_at_once(signed: Array, start: Array, rate: float) -> Updates:
     """Add the sum over all mistakes. Each update is a whole pass, so its column is always 0."""
-    size = np.abs(signed)
     w = start.tolist()
     while (wrong := is_mistake(np.array(w), signed)).any():
-        chosen = wrong.astype(float)
-        total = signed @ chosen
-        total[np.abs(total) <= ROUNDING / 1000 * (size @ chosen)] = 0
-        w = update(w, total.tolist(), rate)
+        w = update(w, weighted_sum(signed, wrong.astype(float)).tolist(), rate)
         yield 0, w
 
 
@@ -58,7 +54,7 @@ class _MistakeFinder:
 
     def __init__(self, signed: Array) -> None:
         self.signed = signed
-        self.n = signed.shape[1]
+        self.n: int = signed.shape[1]
         self.point = cache(lambda column: signed[:, column].tolist())
         # No tie is wider than this times ‖w‖.
         self.tie = 2 * ROUNDING * math.sqrt(len(signed)) * float(max(signed.max(), -signed.min()))

@@ -8,11 +8,12 @@ from itertools import islice
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .budget import step_budget
 from .inputs import LARGEST, as_finite
-from .interior_point import Iterate, finish, iterates
+from .interior_point import Iterate, Problem, finish, iterates, round_off
 from .margin import Band, hull_points
 from .run import Array, LazySteps, Outcome, Run
-from .two_class import as_count, as_positive, as_two_classes, has_both_classes, middle, signed_points
+from .two_class import as_positive, as_two_classes, has_both_classes, middle, signed_points
 
 # Past this many stored numbers, an iterate's multipliers are found again by replaying the solver.
 MULTIPLIERS_KEPT = 2_000_000
@@ -32,8 +33,7 @@ def fit_soft_margin(
     """The steps are interior-point iterates, then the exact solution. `stalled`: rounding hid that."""
     points, sign = as_two_classes(x, y)
     cost = as_positive(cost, "cost")
-    affordable = min(200, max(50, 60_000_000 // (points.size + len(points) + 1)))
-    budget = affordable if max_steps is None else as_count(max_steps, "max_steps")
+    budget = step_budget(max_steps, 200, 20 * (points.size + len(points)))
     if not has_both_classes(sign):
         return SoftMarginRun(Outcome.too_few_points)
     path = _Path(points, sign, cost)
@@ -54,6 +54,9 @@ class _Path:
         self.scale = np.where(spread > 1 / LARGEST, spread, 1 / math.sqrt(cost))
         self.signed[1:] /= self.scale[:, None]
         self.penalty = np.concatenate([[0], 1 / (cost * self.scale**2)])
+        # As the cost falls, β₀ tends to the larger class's ±1. Measuring it from there keeps its digits.
+        self.offset = np.sign(sign.sum())
+        self.problem = Problem(self.signed, self.penalty, 1 - self.offset * sign)
         self.weights: list[Array] = []
         self.alphas: dict[int, Array] = {}
         self.hull_points: dict[int, Array] = {}
@@ -67,7 +70,7 @@ class _Path:
             self.alphas[step] = alpha.copy()
         else:
             self.hull_points[step] = self._hull_points(alpha)
-        slack, half_square = np.maximum(1 - w @ self.signed, 0), w @ (self.penalty * w) / 2
+        slack, half_square = np.maximum(self.problem.target - w @ self.signed, 0), w @ (self.penalty * w) / 2
         if exact:  # ξ and Σλyx are then known better than they can be computed
             slack, dual_square = slack[alpha == 1], half_square
         else:
@@ -80,7 +83,7 @@ class _Path:
         w = self.weights[step]
         beta = w[1:] / self.scale
         ends = self._hull_points(self.alphas[step]) if step in self.alphas else self.hull_points[step]
-        coef = np.concatenate([[w[0] - beta @ self.centre], beta])
+        coef = np.concatenate([[self.offset + w[0] - beta @ self.centre], beta])
         return Band(coef, ends, lambda: self.cost * self._alpha(step))
 
     def _hull_points(self, alpha: Array) -> Array:
@@ -91,23 +94,25 @@ class _Path:
         if step in self.alphas:
             return self.alphas[step]
         with np.errstate(all="ignore"):
-            return np.asarray(next(islice(iterates(self.signed, self.penalty), step, None)).state[0])
+            return np.asarray(next(islice(iterates(self.problem), step, None)).state[0])
 
 
 def _solve(path: _Path, budget: int) -> Outcome:
     before: Iterate | None = None
-    for step, now in enumerate(iterates(path.signed, path.penalty)):
+    for step, now in enumerate(iterates(path.problem)):
         path.record(now.w, now.state[0])
         if step == budget:
             return Outcome.step_limit
         # Each try at finishing costs about a step, so wait until only a few points can be in doubt.
         relative_gap = now.gap / now.state[0].sum()
         if before is not None and relative_gap < 0.02 / now.state.shape[1]:
+            exact = None
             with suppress(np.linalg.LinAlgError):
-                if exact := finish(path.signed, path.penalty, before, now):
-                    path.record(*exact, exact=True)
-                    return Outcome.converged
-        if relative_gap < 1e-25:
+                exact = finish(path.problem, before, now)
+            if exact := exact or (round_off(path.problem, now) if relative_gap < 1e-13 else None):
+                path.record(*exact, exact=True)
+                return Outcome.converged
+        if relative_gap < 1e-25 * min(1, 1 / path.penalty.max()):
             break
         before = now
     return Outcome.stalled

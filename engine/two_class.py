@@ -1,11 +1,11 @@
 """What the perceptron, descent and the margins share: y = ±1, and each point as yᵢ(1, xᵢ)."""
 
 from collections.abc import Iterator
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .conditioning import bounded
 from .inputs import LARGEST, as_finite, as_labelled
 from .rules import signs
 from .run import Array
@@ -17,8 +17,7 @@ ROUNDING = 1e-12
 def as_two_classes(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
     """Points, and their labels as ±1."""
     points, codes, _ = as_labelled(x, y, most_classes=2)
-    _refuse_huge(points, "x")
-    return points, signs(codes)
+    return bounded(points), signs(codes)
 
 
 def has_both_classes(sign: Array) -> bool:
@@ -27,9 +26,7 @@ def has_both_classes(sign: Array) -> bool:
 
 def as_start(start: ArrayLike, columns: int) -> Array:
     """A copy of a starting (β₀, β)."""
-    coef = as_finite(start, "start", (columns + 1,)).copy()
-    _refuse_huge(coef, "start")
-    return coef
+    return bounded(as_finite(start, "start", (columns + 1,)), "start").copy()
 
 
 def as_rows(values: ArrayLike, name: str, columns: int) -> Array:
@@ -47,17 +44,6 @@ def as_positive(value: float, name: str) -> float:
     return number
 
 
-def as_count(value: int, name: str, least: int = 0) -> int:
-    if not isinstance(value, Integral) or value < least:
-        raise ValueError(f"{name} must be a whole number, at least {least}")
-    return int(value)
-
-
-def _refuse_huge(values: Array, name: str) -> None:
-    if values.size and max(values.max(), -values.min()) > LARGEST:
-        raise ValueError(f"{name} holds a value beyond ±{LARGEST:g}")
-
-
 def signed_points(x: Array, sign: Array, centre: Array | None = None) -> Array:
     """(p+1, n) with columns yᵢ(1, xᵢ − centre), so that `coef @ signed` is every yᵢf(xᵢ)."""
     signed = np.empty((x.shape[1] + 1, len(x)))
@@ -67,6 +53,13 @@ def signed_points(x: Array, sign: Array, centre: Array | None = None) -> Array:
         signed[1:] -= centre[:, None]
     signed[1:] *= sign
     return signed
+
+
+def weighted_sum(signed: Array, weights: Array) -> Array:
+    """Σ weightᵢ·yᵢ(1, xᵢ). An entry that cancels to within rounding is exactly 0."""
+    total = signed @ weights
+    total[np.abs(total) <= 2e-15 * (np.abs(signed) @ np.abs(weights))] = 0
+    return np.asarray(total)
 
 
 def middle(x: Array) -> Array:
