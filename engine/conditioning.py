@@ -16,7 +16,7 @@ ROUNDING = 4 * EPS
 # A covariance whose narrowest variance is below this share of its columns' cannot be told from a flat one.
 FLAT = 1e-13
 # Points in one block: its temporaries then stay in the processor's cache.
-BLOCK = 4096
+BLOCK = 8192
 
 
 def bounded(values: Array, name: str = "x", limit: float = LARGEST) -> Array:
@@ -32,11 +32,18 @@ def blocks(n: int) -> list[slice]:
 
 def centre_columns(points: Array) -> Array:
     """Subtracts the mean from (p, n) points in place, and returns it."""
-    first = points[:, :1]
     # Averaging offsets from one point is exact for a constant, and keeps a timestamp's last digits.
-    mean = first + (points - first).sum(axis=1, keepdims=True) / points.shape[1]
-    points -= mean
-    return np.asarray(mean[:, 0])
+    first = points[:, 0].copy()
+    points -= first[:, None]
+    mean = first + points.sum(axis=1) / points.shape[1]
+    points -= (mean - first)[:, None]
+    return np.asarray(mean)
+
+
+def scatter(points: Array) -> Array:
+    """Σ xᵢxᵢᵀ over (p, n) points."""
+    # For a few long rows, dot products beat the matrix product several times over.
+    return np.asarray(np.vecdot(points[:, None], points) if len(points) <= 4 else points @ points.T)
 
 
 def rounding_of(size: Array) -> Array:
@@ -89,9 +96,11 @@ class Whitened:
 def whiten(x: Array) -> Whitened | None:
     """None if the n > p points lie on a line (or any flat), as far as their rounding lets one tell."""
     n, p = x.shape
-    points = x.T.copy()
+    design = np.empty((p + 1, n))
+    design[0], design[1:] = 1, x.T
+    points = design[1:]
     centre = centre_columns(points)
-    covariance = points @ points.T / n
+    covariance = scatter(points) / n
     spread = np.sqrt(covariance.diagonal())
     rounding = rounding_of(np.abs(centre) + spread)
     if (spread <= rounding).any():
@@ -108,6 +117,6 @@ def whiten(x: Array) -> Whitened | None:
     noise = float((np.abs(matrix) @ rounding).max())
     if noise >= 1:
         return None
-    design = np.ones((p + 1, n))
-    np.matmul(matrix, points, out=design[1:])
+    for block in blocks(n):
+        points[:, block] = matrix @ points[:, block]
     return Whitened(design, centre, matrix, noise)

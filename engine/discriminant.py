@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .affine import Affine
-from .conditioning import bounded, centre_columns, flat_ones, rounding_of
+from .conditioning import bounded, centre_columns, flat_ones, rounding_of, scatter
 from .densities import LOG_2PI, as_gaussians, as_shares, log_gaussians, softmax, whiteners
 from .inputs import as_labelled, as_points, lacks_classes
 from .rules import Classifier
@@ -92,7 +92,7 @@ def class_moments(points: Array, codes: Array, counts: Array) -> tuple[Array, Ar
     for k in np.flatnonzero(counts):
         members = points.compress(codes == k, axis=0).T.copy()
         means[k] = centre_columns(members)
-        scatters[k] = members @ members.T
+        scatters[k] = scatter(members)
     return means, scatters
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .affine import Affine, indicator, one_hot
-from .conditioning import bounded, whiten
+from .conditioning import bounded, scatter, whiten
 from .discriminant import fit_lda
 from .inputs import as_labelled, lacks_classes
 from .rules import Classifier
@@ -31,7 +31,7 @@ class LeastSquares(Affine, Classifier):
 
 def normal_equations(x: Array, y: Array) -> Array:
     """β̂ = (XᵀX)⁻¹XᵀY."""
-    return np.linalg.solve(x.T @ x, x.T @ y)
+    return np.linalg.solve(scatter(x.T), x.T @ y)
 
 
 def fit_least_squares(x: ArrayLike, y: ArrayLike) -> Run[LeastSquares]:

@@ -46,11 +46,15 @@ class LogisticRun(Run[Logistic]):
     norms: Array = field(default_factory=lambda: np.zeros(0))  # (T+1,) ‖β‖ without the intercepts
 
 
-def newton_update(problem: Problem, old: Iterate, step: Array, halving: bool) -> tuple[Iterate, int] | None:
+def newton_update(
+    problem: Problem, old: Iterate, direction: Direction, halving: bool
+) -> tuple[Iterate, int] | None:
     """β ← β − H⁻¹∇, with the step halved until log L does not fall. None if it always does."""
+    if not halving:
+        return problem.at(old.beta + direction.step), 0
     for halvings in range(MOST_HALVINGS):
-        new = problem.at(old.beta + step / 2**halvings)
-        if not halving or not _fell(problem, old, new):
+        new = problem.at(old.beta + direction.halved(halvings, room=-old.log_likelihood))
+        if not _fell(problem, old, new):
             return new, halvings
     return None
 
@@ -102,7 +106,7 @@ def _fell(problem: Problem, old: Iterate, new: Iterate) -> bool:
     if drop <= 0:
         return False
     relative = min(4 * EPS * (1 + np.abs(old.beta).sum()), 1e-9)
-    return bool(drop > relative * abs(old.log_likelihood) + EPS * problem.x.shape[1])
+    return bool(drop > relative * abs(old.log_likelihood) + 16 * EPS * problem.x.shape[1])
 
 
 @dataclass
@@ -118,7 +122,7 @@ class _Referee:
     def outcome(self, at: Iterate, direction: Direction) -> Outcome | None:
         """How the run ends after this step, or None if it goes on."""
         # Beyond this level Newton would start to fit the rounding of the data.
-        if direction.gain > max(LEVEL, min(10 * self.noise, 1e-4)):
+        if direction.gain > max(LEVEL, min(self.noise, 1e-4)):
             return None
         move = self.problem.largest_move(direction.step)
         self.verdict = self.verdict or self._decide(at, direction, move)
@@ -165,7 +169,7 @@ def _climb(
                 return outcome or Outcome.diverged, path, halvings
             unfinished = Outcome.separable if referee.proves_separation(at) else Outcome.step_limit
             return outcome or referee.verdict_or(unfinished), path, halvings
-        update = newton_update(problem, at, direction.step, halving or outcome is not None)
+        update = newton_update(problem, at, direction, halving or outcome is not None)
         if update is None:
             return outcome or referee.verdict_or(Outcome.stalled), path, halvings
         at, halved = update

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .budget import as_count
-from .conditioning import bounded, centre_columns, flat_ones, rounding_of
+from .conditioning import bounded, centre_columns, flat_ones, rounding_of, scatter
 from .densities import as_gaussians, as_shares
 from .em import Parameters, e_step, log_joint
 from .inputs import as_finite, as_points
@@ -67,7 +67,7 @@ class Cloud:
     def of(cls, x: Array) -> "Cloud":
         points = x.T.copy()
         centre = centre_columns(points) if len(x) else np.zeros(len(points))
-        return cls(points, centre, points @ points.T / max(len(x), 1))
+        return cls(points, centre, scatter(points) / max(len(x), 1))
 
     @property
     def spread(self) -> Array:

@@ -17,12 +17,30 @@ from .run import Array
 WELL_CONDITIONED = 1e8
 # A step this many times longer than β comes of a Hessian that is singular in all but name.
 REACH = 1e11
+# Below this share of the largest, an eigenvalue of the Hessian as summed is mostly rounding.
+NEARLY_SINGULAR = 1e-13
+TINY = 1e-300
+# Up to this size, logits neither overflow nor cancel much in log L.
+MILD = 20
 
 
 def likelihood(scores: Array, y: Array) -> tuple[float, Array]:
     """log L = Σᵢ log P(yᵢ | xᵢ), and `prob`, from (K, n) scores."""
     prob, log_total = softmax(scores)
     return float((np.einsum("kn,kn->n", y, scores) - log_total).sum()), prob
+
+
+def likelihood_at(beta: Array, x: Array, y: Array) -> tuple[float, Array]:
+    """`likelihood` at β. Mild logits need no guard against overflow, and go twice as fast without."""
+    logits = beta @ x
+    if logits.max() > MILD:
+        return likelihood(scores_of(beta, x), y)
+    prob = np.empty(y.shape)
+    odds = np.exp(logits, out=prob[:-1])
+    total = sum(odds, start=1.0)
+    np.divide(1, total, out=prob[-1])
+    odds *= prob[-1]
+    return float(np.vdot(y[:-1], logits) - np.log(total).sum()), prob
 
 
 def gradient(x: Array, y: Array, prob: Array) -> Array:
@@ -60,8 +78,24 @@ class Iterate(NamedTuple):
 class Direction(NamedTuple):
     step: Array  # −H⁻¹∇, shaped like `beta`
     gain: float  # −∇ᵀH⁻¹∇: twice the rise that Newton's parabola promises
-    well_conditioned: bool
+    axes: Array  # the eigenvectors of H, as columns
+    slopes: Array  # ∇ along each axis
+    curvatures: Array  # −H along each axis, rising
     shortened: bool  # H is as good as singular, and the true step absurdly long
+
+    @property
+    def well_conditioned(self) -> bool:
+        return bool(self.curvatures[-1] < WELL_CONDITIONED * self.curvatures[0])
+
+    def halved(self, times: int, room: float) -> Array:
+        """The step, halved so many times. `room` is the most that log L could still rise."""
+        if self.curvatures[0] > NEARLY_SINGULAR * max(self.curvatures[-1], room):
+            return np.asarray(self.step / 2**times)
+        # Where probabilities have rounded to 0 or 1, H is nil along some axes and the step along them wild.
+        # Halving it as a whole would shrink the sound part to nothing, so only the longest parts are cut.
+        lengths = self.slopes / np.maximum(self.curvatures, self.slopes**2 / (4 * room + EPS) + TINY)
+        limit = np.abs(lengths).max() / 2**times
+        return np.asarray(self.axes @ lengths.clip(-limit, limit)).reshape(self.step.shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +109,7 @@ class Problem:
         parts = []
         for block in blocks(self.x.shape[1]):
             x, y = self.x[:, block], self.y[:, block]
-            value, prob = likelihood(scores_of(beta, x), y)
+            value, prob = likelihood_at(beta, x, y)
             parts.append((value, gradient(x, y, prob), hessian(x, prob)))
         if len(parts) == 1:
             return Iterate(beta, *parts[0])
@@ -85,7 +119,7 @@ class Problem:
     def curvatures(self, at: Iterate) -> tuple[Array, Array]:
         """The eigenvalues of −H in rising order, and its eigenvectors as columns."""
         values, vectors = np.linalg.eigh(-at.hessian)
-        if values[0] > 1e-13 * values[-1]:
+        if values[0] > NEARLY_SINGULAR * values[-1]:
             return values, vectors
         # Rounding has swallowed the smallest. They survive in A, where −H = AᵀA has not yet been squared.
         root = np.zeros_like(vectors)
@@ -107,16 +141,20 @@ class Problem:
         slopes = at.gradient.ravel() @ axes
         # A slope that is only rounding must not be divided by a curvature that is too. The residuals that
         # it sums total at most n, and at most −log L.
-        slopes[np.abs(slopes) <= noise * min(self.x.shape[1], -at.log_likelihood)] = 0
-        least = np.abs(slopes) / (REACH * (1 + np.abs(at.beta).max())) + 1e-300
+        sizes = np.abs(slopes)
+        slopes[sizes <= noise * min(self.x.shape[1], -at.log_likelihood) + 16 * EPS] = 0
+        least = sizes / (REACH * (1 + np.abs(at.beta).max())) + TINY
         lengths = slopes / np.maximum(curvatures, least)
         return Direction(
             (axes @ lengths).reshape(at.beta.shape),
             float(slopes @ lengths),
-            bool(curvatures[-1] < WELL_CONDITIONED * curvatures[0]),
-            bool(slopes[curvatures < least].any()),
+            axes,
+            slopes,
+            curvatures,
+            bool(np.count_nonzero(slopes[curvatures < least])),
         )
 
     def largest_move(self, step: Array) -> float:
         """The most that a step changes any point's log-odds between any two classes."""
-        return float(np.ptp(scores_of(step, self.x), axis=0).max())
+        moves = (scores_of(step, self.x[:, block]) for block in blocks(self.x.shape[1]))
+        return float(max((move.max(axis=0) - move.min(axis=0)).max() for move in moves))
