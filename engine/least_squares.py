@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .affine import Affine, indicator, one_hot
-from .conditioning import bounded, scatter, whiten
+from .conditioning import blocks, bounded, scatter, whiten
 from .discriminant import fit_lda
 from .inputs import as_labelled, lacks_classes
 from .rules import Classifier
@@ -29,9 +29,11 @@ class LeastSquares(Affine, Classifier):
         return float(((one_hot(codes, len(self.coef)).T - self.scores(points)) ** 2).sum())
 
 
-def normal_equations(x: Array, y: Array) -> Array:
-    """β̂ = (XᵀX)⁻¹XᵀY."""
-    return np.linalg.solve(scatter(x.T), x.T @ y)
+def normal_equations(design: Array, codes: Array, k: int) -> Array:
+    """β̂ = (XᵀX)⁻¹XᵀY, where `design` is Xᵀ. Y is built a block of rows at a time."""
+    xtx = scatter(design)
+    xty = sum(design[:, block] @ one_hot(codes[block], k).T for block in blocks(len(codes)))
+    return np.linalg.solve(xtx, xty)
 
 
 def fit_least_squares(x: ArrayLike, y: ArrayLike) -> Run[LeastSquares]:
@@ -43,7 +45,7 @@ def fit_least_squares(x: ArrayLike, y: ArrayLike) -> Run[LeastSquares]:
     data = whiten(points)
     if data is None:
         return Run(Outcome.singular)
-    beta = normal_equations(data.design.T, one_hot(codes, len(counts)).T).T
+    beta = normal_equations(data.design, codes, len(counts)).T
     # Slopes that are only rounding (as on XOR) would draw a boundary where there is none.
     beta[np.abs(beta[:, 1:]).max(axis=1) <= data.noise, 1:] = 0
     if not beta[:, 1:].any():
