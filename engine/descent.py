@@ -120,7 +120,7 @@ def _descend(
     row, idle_visits = -1, 0
     while True:
         slope = slopes(loss, w, signed)
-        if _is_minimum(loss, slope, basis):
+        if _is_minimum(loss, slope, basis) or (rate is None and _is_at_best_kink(loss, signed, w, basis)):
             return Outcome.converged, steps
         if len(steps) == budget:
             return Outcome.diverged if _is_unstable(loss, signed, batch, rate) else Outcome.step_limit, steps
@@ -136,7 +136,7 @@ def _descend(
             if (idle_visits := idle_visits + 1) > 50 + 2 * budget:
                 return Outcome.step_limit, steps
         else:
-            return Outcome.converged if _is_at_best_kink(loss, signed, w, basis) else Outcome.stalled, steps
+            return Outcome.stalled, steps
         if not np.abs(new).max() <= LARGEST:
             return Outcome.diverged, steps
         steps.append(_Step(w := new, eta, row))

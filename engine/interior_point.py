@@ -55,14 +55,13 @@ def _step(problem: Problem, w: Array, state: Array, gap: float) -> tuple[Array, 
     normal = weighted @ signed.T
     diagonal = normal.reshape(-1)[:: len(w) + 1]
     diagonal += penalty + 1e-15 * diagonal  # keeps collinear columns solvable when the penalty is tiny
-    inverse = np.linalg.inv(normal)
     shortfall = target - w @ signed
     imbalance = signed @ duals[0] - penalty * w
     change = np.empty_like(state)
 
     def newton(right: Array, aim: Array | float) -> Array:
         """Fills `change` so that each dual × slack becomes dual × aim, and returns the change in w."""
-        dw = inverse @ (imbalance + weighted @ right)
+        dw = np.linalg.solve(normal, imbalance + weighted @ right)
         np.multiply(weight, right - dw @ signed, out=change[0])
         np.negative(change[0], out=change[1])
         np.subtract(aim - slacks, ratios * change[:2], out=change[2:])

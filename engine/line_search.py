@@ -29,7 +29,9 @@ def search_kinks(shortfall: Array, change: Array) -> float:
         return low
     if first + 1 == len(kinks):  # flat for ever
         return 2 * low or 1.0
-    return (low + max(0.0, float(kinks[first + 1]))) / 2
+    # A point that barely moves has its kink so far off that going halfway would lose w to rounding.
+    high = min(float(kinks[first + 1]), low + 1e3 * (float(np.abs(shortfall).max()) or math.inf))
+    return (low + max(0.0, high)) / 2
 
 
 def search_logistic(margins: Array, change: Array) -> float:

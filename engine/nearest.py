@@ -50,7 +50,8 @@ def is_separable(x: Array, sign: Array) -> bool:
 
 def blur(points: Array) -> Array:
     """(p,) how far rounding may have moved these points, in each column's own units."""
-    low, high = points.min(axis=0), points.max(axis=0)
+    ordered = np.sort(points, axis=0)
+    low, high = ordered[0], ordered[-1]
     return np.asarray(ROUNDING * (high - low) + 2 * EPSILON * np.maximum(high, -low) + 1 / LARGEST)
 
 
@@ -63,14 +64,14 @@ def _approach(x: Array, sign: Array, pivots: int, precise: bool) -> Approach:
     line = np.empty(len(signed))
     for _ in range(pivots):
         rows, _, gap = corral = corrals[-1]
-        half_square = gap @ gap / 2
+        half_square = gap.dot(gap) / 2
         if len(rows) > x.shape[1] + 1 or half_square < LARGEST**-2:
             break
         # The band between the hull points, and the point that lies furthest inside it.
         line[0] = 0
         line[1:] = gap / half_square
-        line[0] = sign[rows[0]] * (1 - line @ signed[:, rows[0]])
-        margins = line @ signed
+        line[0] = sign[rows[0]] * (1 - line.dot(signed[:, rows[0]]))
+        margins = line.dot(signed)
         worst = int(margins.argmin())
         if margins[worst] > 1 - 1e-10 or worst in rows or frozenset(rows) in seen:
             return Approach(_verdict(x, sign, corral, line[1:], margins), corrals)
@@ -112,7 +113,7 @@ def _nearest_on_flats(points: Array, sign: list[float], precise: bool) -> tuple[
     heads = [i for i in range(k) if i != anchor[sign[i]]]
     tails = [anchor[sign[i]] for i in heads]
     vectors = vectors.take([*heads, anchor[1.0]], axis=0) - vectors.take([*tails, anchor[-1.0]], axis=0)
-    duals = np.zeros_like(vectors[:, :p])
+    duals = np.zeros((k - 1, p), vectors.dtype)
     for i in range(1, k - 1):
         edge = vectors[i - 1, :p]
         if square := edge.dot(edge):
