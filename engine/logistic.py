@@ -53,8 +53,8 @@ def newton_update(
     if not halving:
         return problem.at(old.beta + direction.step), 0
     for halvings in range(MOST_HALVINGS):
-        new = problem.at(old.beta + direction.halved(halvings, room=-old.log_likelihood))
-        if not _fell(problem, old, new):
+        new = problem.at(old.beta + direction.halved(halvings))
+        if not _fell(problem, old, new, direction):
             return new, halvings
     return None
 
@@ -100,9 +100,13 @@ def _as_start(start: ArrayLike, shape: tuple[int, int]) -> Array:
     return coef.reshape(shape).copy()
 
 
-def _fell(problem: Problem, old: Iterate, new: Iterate) -> bool:
+def _fell(problem: Problem, old: Iterate, new: Iterate, direction: Direction) -> bool:
     """Whether log L fell by more than rounding, which grows with the scores that it is made of."""
     drop = old.log_likelihood - new.log_likelihood
+    if direction.saturated:
+        # Here log L is a ridge with straight sides, which a step could cross back and forth for ever
+        # without falling. So it must also gain a share of what the gradient promises.
+        drop += 0.3 * float(np.vdot(old.gradient, new.beta - old.beta))
     if drop <= 0:
         return False
     relative = min(4 * EPS * (1 + np.abs(old.beta).sum()), 1e-9)

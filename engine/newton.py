@@ -81,19 +81,25 @@ class Direction(NamedTuple):
     axes: Array  # the eigenvectors of H, as columns
     slopes: Array  # ∇ along each axis
     curvatures: Array  # −H along each axis, rising
+    room: float  # the most that log L could still rise
     shortened: bool  # H is as good as singular, and the true step absurdly long
 
     @property
     def well_conditioned(self) -> bool:
         return bool(self.curvatures[-1] < WELL_CONDITIONED * self.curvatures[0])
 
-    def halved(self, times: int, room: float) -> Array:
-        """The step, halved so many times. `room` is the most that log L could still rise."""
-        if self.curvatures[0] > NEARLY_SINGULAR * max(self.curvatures[-1], room):
+    @property
+    def saturated(self) -> bool:
+        """Whether probabilities have rounded to 0 or 1, and left H nil along some axes."""
+        return bool(self.curvatures[0] <= NEARLY_SINGULAR * max(self.curvatures[-1], self.room))
+
+    def halved(self, times: int) -> Array:
+        """The step, halved so many times."""
+        if not self.saturated:
             return np.asarray(self.step / 2**times)
-        # Where probabilities have rounded to 0 or 1, H is nil along some axes and the step along them wild.
-        # Halving it as a whole would shrink the sound part to nothing, so only the longest parts are cut.
-        lengths = self.slopes / np.maximum(self.curvatures, self.slopes**2 / (4 * room + EPS) + TINY)
+        # Along the nil axes the step is wild. Halving it as a whole would shrink the sound part to
+        # nothing, so only the longest parts are cut.
+        lengths = self.slopes / np.maximum(self.curvatures, self.slopes**2 / (4 * self.room + EPS) + TINY)
         limit = np.abs(lengths).max() / 2**times
         return np.asarray(self.axes @ lengths.clip(-limit, limit)).reshape(self.step.shape)
 
@@ -142,8 +148,11 @@ class Problem:
         # A slope that is only rounding must not be divided by a curvature that is too. The residuals that
         # it sums total at most n, and at most −log L.
         sizes = np.abs(slopes)
-        slopes[sizes <= noise * min(self.x.shape[1], -at.log_likelihood) + 16 * EPS] = 0
-        least = sizes / (REACH * (1 + np.abs(at.beta).max())) + TINY
+        slopes[sizes <= noise * min(self.x.shape[1], -at.log_likelihood)] = 0
+        doubling = sizes / (1 + np.abs(at.beta).max())  # below this curvature a step outgrows β
+        if sizes.min() <= 16 * EPS:  # what is left of 1 − P when P rounds to 1
+            slopes[(sizes <= 16 * EPS) & (curvatures < doubling)] = 0
+        least = doubling / REACH + TINY
         lengths = slopes / np.maximum(curvatures, least)
         return Direction(
             (axes @ lengths).reshape(at.beta.shape),
@@ -151,6 +160,7 @@ class Problem:
             axes,
             slopes,
             curvatures,
+            -at.log_likelihood,
             bool(np.count_nonzero(slopes[curvatures < least])),
         )
 

@@ -91,7 +91,9 @@ def test_the_norm_runs_away_on_separated_data():
 def test_a_thin_gap_is_told_from_a_thin_overlap(gap):
     for shift, outcome in (gap, Outcome.separable), (0, Outcome.quasi_separable), (-gap, Outcome.converged):
         x = [[0, 0], [4, 4], [1, 3], [-1, 2], [2, 2 - shift], [3, 1], [1, -2], [5, 2]]
-        assert fit_logistic(x, [0] * 4 + [1] * 4).outcome is outcome
+        run = fit_logistic(x, [0] * 4 + [1] * 4)
+        assert run.outcome is outcome
+        assert shift <= 0 or run.log_likelihoods[-1] > -1e-7
 
 
 @pytest.mark.parametrize("far", [1e3, 1e6, 1e9])
@@ -109,6 +111,15 @@ def test_halving_recovers_from_a_start_that_saturates_every_probability(size):
     run = fit_logistic(x, y, start=size * np.array([[9, 1, -2], [-3, 4, 1]]))
     assert run.outcome is Outcome.converged
     assert_allclose(run.model.coef, fit_logistic(x, y).model.coef, atol=1e-7)
+
+
+def test_halving_does_not_cross_a_ridge_back_and_forth():
+    """Far out, both sides of the ridge are straight, and a step can land as high as it left."""
+    x, y = [[0], [0], [1], [2]], [0, 1, 1, 1]
+    for intercept in range(50, 2000, 50):
+        run = fit_logistic(x, y, start=[intercept, -3000])
+        assert run.outcome is Outcome.quasi_separable
+        assert run.log_likelihoods[-1] == pytest.approx(-2 * np.log(2))
 
 
 def test_a_saturated_class_does_not_stall_the_others():
