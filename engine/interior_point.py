@@ -11,7 +11,7 @@ import numpy as np
 
 from .run import Array
 
-# How far the finished solution may miss a Kuhn-Tucker condition, relative to its terms.
+# How far from the band's edge a point may lie and still count as on it.
 TOLERANCE = 1e-9
 
 
@@ -49,8 +49,7 @@ def _step(problem: Problem, w: Array, state: Array, gap: float) -> tuple[Array, 
     signed, penalty, target = problem
     duals, slacks = state[:2], state[2:]
     ratios = slacks / duals
-    # Capped, since the weight of an edge point grows without bound and would magnify rounding.
-    weight = 1 / (ratios[0] + ratios[1] + 1e-6 / max(1, penalty.max()))
+    weight = 1 / (ratios[0] + ratios[1] + 1 / _heaviest(penalty))
     weighted = signed * weight
     normal = weighted @ signed.T
     diagonal = normal.reshape(-1)[:: len(w) + 1]
@@ -79,6 +78,12 @@ def _step(problem: Problem, w: Array, state: Array, gap: float) -> tuple[Array, 
     return w + reach * dw, change
 
 
+def _heaviest(penalty: Array) -> float:
+    """A cap on the weights, which grow without bound on the edge until their rounding hides the penalty."""
+    penalties = penalty[1:].tolist()
+    return float(min(1e6, max(1e3, 1e13 * min(penalties))) * max(1, *penalties))
+
+
 def _reach(state: Array, change: Array, share: float) -> float:
     """The step length, at most 1, that goes this share of the way to the first zero."""
     return share / max(share, -float((change / state).min()))
@@ -101,13 +106,18 @@ def finish(problem: Problem, before: Iterate, now: Iterate) -> tuple[Array, Arra
 
 
 def round_off(problem: Problem, now: Iterate) -> tuple[Array, Array] | None:
-    """The iterate itself with α rounded off the edge, if optimal: for when `finish` cannot tell."""
+    """The iterate itself with α rounded off the edge, if that is optimal to eight digits.
+
+    For ties that only a vanishing penalty breaks, where `finish` cannot tell the edge points.
+    """
     alpha, _, surplus, slack = now.state
     alpha = np.where(surplus > TOLERANCE / 2, 0, np.where(slack > TOLERANCE / 2, 1, alpha))
-    return _if_optimal(problem, now.w.copy(), alpha)
+    return _if_optimal(problem, now.w.copy(), alpha, imbalance=1e-8)
 
 
-def _if_optimal(problem: Problem, w: Array, alpha: Array) -> tuple[Array, Array] | None:
+def _if_optimal(
+    problem: Problem, w: Array, alpha: Array, imbalance: float = 1e-11
+) -> tuple[Array, Array] | None:
     """Makes exact what is 0 or 1 within rounding, then checks the Kuhn-Tucker conditions."""
     signed, penalty, target = problem
     alpha[alpha < 1e-13 * alpha.max()] = 0
@@ -121,7 +131,7 @@ def _if_optimal(problem: Problem, w: Array, alpha: Array) -> tuple[Array, Array]
     doubt = TOLERANCE * sizes[0] + 1e-14 * np.abs(w).sum()
     optimal = (
         alpha.any()
-        and (np.abs(signed @ alpha - penalty * w) <= TOLERANCE / 100 * terms + 1e-13 * terms[0]).all()
+        and (np.abs(signed @ alpha - penalty * w) <= imbalance * terms + 1e-13 * terms[0]).all()
         and excess.min(where=alpha < 1, initial=0) >= -doubt
         and excess.max(where=alpha > 0, initial=0) <= doubt
     )

@@ -45,13 +45,13 @@ def search_logistic(margins: Array, change: Array) -> float:
         first, second = float(slope @ change), -float((slope + slope * slope) @ squares)
         low, high = (eta, high) if first < 0 else (low, eta)
         newton = eta - first / second if second > 1e-300 else math.inf
-        if abs(newton - eta) <= 1e-5 * eta and low <= newton <= high:
+        if abs(newton - eta) <= 1e-5 * min(1, eta) and low <= newton <= high:
             return newton
         if high - low <= 1e-12 * low or high == 0:
             break
         reach = 4 * low + stride
         eta = newton if low < newton < min(high, reach) else min((low + high) / 2, reach)
-    return eta
+    return low
 
 
 def logistic_slopes(m: Array) -> Array:

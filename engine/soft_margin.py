@@ -109,7 +109,7 @@ def _solve(path: _Path, budget: int) -> Outcome:
             exact = None
             with suppress(np.linalg.LinAlgError):
                 exact = finish(path.problem, before, now)
-            if exact := exact or (round_off(path.problem, now) if relative_gap < 1e-13 else None):
+            if exact := exact or (round_off(path.problem, now) if relative_gap < 1e-16 else None):
                 path.record(*exact, exact=True)
                 return Outcome.converged
         if relative_gap < 1e-25 * min(1, 1 / path.penalty.max()):

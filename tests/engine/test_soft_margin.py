@@ -58,6 +58,15 @@ def test_nearly_separable_data_at_a_high_cost():
     assert_optimal(*blobs(0, 5000, 3), cost=1e4)
 
 
+@pytest.mark.parametrize(
+    ("seed", "n", "distance", "scale", "cost"),
+    [(0, 201, 2.7, [86400, 1], 1e4), (4, 2001, 2.7, [1e4, 0.01], 1), (12, 201, 1, [1e4, 0.01], 1)],
+)
+def test_ties_on_a_grid_that_only_a_vanishing_penalty_breaks(seed, n, distance, scale, cost):
+    x, y = blobs(seed, n, distance)
+    assert_optimal(x.round() * scale, y, cost)
+
+
 def test_a_high_cost_gives_the_hard_margin():
     x, y = blobs(0, 100, 3)
     assert_allclose(fit_soft_margin(x, y, cost=1e4).model.coef, fit_max_margin(x, y).model.coef)
