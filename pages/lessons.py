@@ -1,0 +1,3 @@
+from ui.shell.course import course_page
+
+course_page()

@@ -1,0 +1,3 @@
+from ui.shell.frame import method_page
+
+method_page("mixture")

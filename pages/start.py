@@ -1,0 +1,3 @@
+from ui.shell.start import start_page
+
+start_page()

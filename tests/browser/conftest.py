@@ -1,0 +1,48 @@
+import os
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.driver import Server, Tab, find_chromium, launch
+
+NO_CHROMIUM = (
+    "The browser tests need Chromium. Install it (on Debian: apt install chromium), "
+    "or set SEPARATRIX_CHROMIUM to the path of Chromium or Chrome."
+)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not find_chromium():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(NO_CHROMIUM)
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with Server() as running:
+        yield running
+
+
+@pytest.fixture
+def new_tab(browser, server):
+    """Opens tabs, and fails the test on any console error, outside request or traceback."""
+    tabs = []
+    logged = len(server.log)
+
+    def opened(url=server.url, **options):
+        tabs.append(Tab(browser, url, **options))
+        return tabs[-1]
+
+    yield opened
+    problems = [problem for tab in tabs for problem in tab.problems]
+    for tab in tabs:
+        tab.close()
+    assert problems == []
+    assert "Traceback" not in server.log[logged:]
+
+
+@pytest.fixture
+def tab(new_tab):
+    return new_tab()

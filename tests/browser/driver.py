@@ -1,0 +1,168 @@
+"""Starts the app and a browser, and works the stage as a user would. The benchmarks use it too."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+ROOT = Path(__file__).parents[2]
+METHOD_PAGES = [
+    "least_squares",
+    "discriminant",
+    "logistic",
+    "descent",
+    "perceptron",
+    "margin",
+    "mixture",
+    "compare",
+]
+QUIET_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+# On a deep link Streamlit looks for its server under the page's path first, and gets a 404 there.
+STREAMLIT_PROBE = re.compile(r"/\w+/_stcore/(health|host-config)$")
+PATIENCE_MS = 30_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+def find_chromium():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return os.environ.get("SEPARATRIX_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+def launch(playwright):
+    return playwright.chromium.launch(executable_path=find_chromium(), args=QUIET_FLAGS)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Server:
+    """A Streamlit process on a free port. It can be stopped and started again on the same port."""
+
+    def __init__(self, *flags, command=None, cwd=ROOT):
+        self.port = free_port()
+        self.url = f"http://localhost:{self.port}"
+        command = command or [sys.executable, "-m", "streamlit", "run", "app.py"]
+        self.command = [*command, "--server.port", str(self.port), "--server.headless", "true", *flags]
+        self.cwd = cwd
+        self.output = tempfile.TemporaryFile("a+")  # noqa: SIM115
+
+    def start(self):
+        self.process = subprocess.Popen(self.command, cwd=self.cwd, stdout=self.output, stderr=self.output)
+        deadline = time.monotonic() + 60
+        while time.monotonic() < deadline and self.process.poll() is None:
+            try:
+                urllib.request.urlopen(f"{self.url}/_stcore/health", timeout=2).close()
+                return self
+            except OSError:
+                time.sleep(0.1)
+        self.stop()
+        raise RuntimeError(f"The server did not start:\n{self.log}")
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+    @property
+    def log(self):
+        self.output.seek(0)
+        return self.output.read()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *error):
+        self.stop()
+        self.output.close()
+
+
+class Tab:
+    """One visitor's tab. `problems` gathers console errors and requests to other hosts."""
+
+    def __init__(self, browser, url, size=(1280, 720), **context):
+        self.url = url
+        self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **context)
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.page = self.context.new_page()
+        self.problems = []
+        self.sent = []
+        self.received = []
+        self.page.on("console", self._on_console)
+        self.page.on("pageerror", lambda error: self.problems.append(error.stack or str(error)))
+        self.page.on("request", self._on_request)
+        self.page.on("websocket", self._on_socket)
+        self.stage = self.page.get_by_test_id("stage")
+        self.plane = self.page.get_by_test_id("plane")
+        self.verdict = self.page.get_by_test_id("verdict")
+        self.sidebar = self.page.get_by_test_id("stSidebar")
+
+    def _on_console(self, message):
+        if message.type == "error" and not STREAMLIT_PROBE.search(message.location["url"]):
+            self.problems.append(f"{message.text} at {message.location['url']}")
+
+    def _on_request(self, request):
+        if not request.url.startswith((self.url, "blob:", "data:", "file:")):
+            self.problems.append(f"request to {request.url}")
+
+    def _on_socket(self, connection):
+        connection.on("framesent", lambda frame: self.sent.append(len(frame)))
+        connection.on("framereceived", lambda frame: self.received.append(len(frame)))
+
+    def open(self, path):
+        self.page.goto(path if "://" in path else f"{self.url}/{path}")
+        return self.answered()
+
+    def answered(self):
+        """Waits until every edit is fitted and drawn."""
+        expect(self.stage).to_have_attribute("data-pending", "0")
+        return self
+
+    def shows(self, **data):
+        """Waits for the stage's data attributes, such as points=41 or outcome="converged"."""
+        for name, value in data.items():
+            expect(self.stage).to_have_attribute(f"data-{name}", str(value))
+        return self.answered()
+
+    def number(self, name):
+        return int(self.stage.get_attribute(f"data-{name}"))
+
+    def spot(self, across, down):
+        """The pixel at these shares of the plane's width and height."""
+        box = self.plane.bounding_box()
+        return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+    def click(self, across, down):
+        self.page.mouse.click(*self.spot(across, down))
+
+    def drag(self, start, end, steps=8):
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=steps)
+        self.page.mouse.up()
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def go_to(self, title):
+        """Follows a link in the navigation bar."""
+        self.page.get_by_test_id("stHeader").get_by_role("link", name=title, exact=True).click()
+
+    def close(self):
+        self.context.close()

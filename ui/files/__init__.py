@@ -1,0 +1,1 @@
+"""Tables in, exports out, and the sample data."""

@@ -1,0 +1,51 @@
+"""A method's result on its own data as a small picture, for the start page."""
+
+import base64
+from functools import cache
+
+import numpy as np
+
+from engine.run import Array
+
+from ..scene.scene import Scene
+from ..scene.sources import load
+from ..views.catalogue import PAGES, TABLES
+from ..views.ink import CLASS_COLOURS, INK, Trace
+
+WIDTH, HEIGHT = 150, 104
+MOST_DOTS = 90
+# The picture cannot know the theme, so black becomes a grey that shows on both.
+ON_EITHER = {INK: "#7d8796"}
+
+
+@cache
+def thumbnail(page: str) -> str:
+    """An SVG as a data URI."""
+    points = load(PAGES[page].view.DATA)
+    view = PAGES[page].view(points, Scene(points).values(page, TABLES[page], points))
+    left, right, bottom, top = view.home
+    scale, corner = np.array([WIDTH / (right - left), HEIGHT / (bottom - top)]), np.array([left, top])
+    shapes = [_shape(trace, (trace.xy.T - corner) * scale) for trace in view.plane(view.steps[-1])]
+    rows = np.linspace(0, len(points) - 1, min(len(points), MOST_DOTS)).astype(int)
+    dots = [
+        f'<circle cx="{x:.0f}" cy="{y:.0f}" r="2" fill="{CLASS_COLOURS[code] if view.LABELLED else ON_EITHER[INK]}"/>'
+        for (x, y), code in zip((points.x[rows] - corner) * scale, points.y[rows], strict=True)
+    ]
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}">{"".join(shapes + dots)}</svg>'
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
+
+
+def _shape(trace: Trace, spots: Array) -> str:
+    gaps = np.isnan(spots[:, 0])
+    starts = np.append(True, gaps)[:-1]
+    path = "".join(
+        f"{'LM'[int(new)]}{x:.1f} {y:.1f}" for (x, y), new in zip(spots[~gaps], starts[~gaps], strict=True)
+    )
+    if "fillcolor" in trace.style:
+        colour = ON_EITHER.get(trace.style["fillcolor"], trace.style["fillcolor"])
+        return f'<path d="{path}" fill="{colour}" fill-rule="evenodd" opacity="{1.4 * trace.style["opacity"]:.2f}"/>'
+    if trace.style["mode"] != "lines":
+        return ""
+    pen = trace.style["line"]
+    colour = ON_EITHER.get(pen["color"], pen["color"])
+    return f'<path d="{path}" fill="none" stroke="{colour}" stroke-width="{0.7 * pen["width"]:.1f}"/>'

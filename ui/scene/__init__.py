@@ -1,0 +1,1 @@
+"""The scene value, its edits and its codec."""

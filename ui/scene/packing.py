@@ -1,0 +1,83 @@
+"""Points as a short piece of URL-safe text, without loss. docs/formats.md gives the layout."""
+
+import base64
+import zlib
+
+import numpy as np
+import orjson
+
+from engine.run import Array
+
+from .points import Points, SceneError
+from .records import from_record, parse_record, to_record
+
+MOST_PACKED_POINTS = 20_000
+MOST_BYTES = 17 * MOST_PACKED_POINTS + 20_000
+DAMAGED = "The points in this link are damaged or cut off. Ask for the whole link, or for the scene file."
+
+
+def pack(points: Points) -> str:
+    (first, first_bytes), (second, second_bytes) = map(_pack_column, points.x.T)
+    header = to_record(points) | {"n": len(points), "packing": [first, second]}
+    body = orjson.dumps(header) + b"\n" + first_bytes + second_bytes + points.y.astype(np.uint8).tobytes()
+    return base64.urlsafe_b64encode(zlib.compress(body, 6 if len(points) < 1000 else 1)).decode().rstrip("=")
+
+
+def unpack(token: str, *, private: bool) -> Points:
+    head, _, body = _inflate(token).partition(b"\n")
+    header = parse_record(head, DAMAGED)
+    match header:
+        case {"n": int(n), "packing": [first, second]} if 0 <= n <= MOST_PACKED_POINTS:
+            across, body = _unpack_column(first, body, n)
+            up, body = _unpack_column(second, body, n)
+            if len(body) == n:
+                y = np.frombuffer(body, np.uint8).astype(np.intp)
+                return from_record(header, np.column_stack([across, up]), y, private=private)
+    raise SceneError(DAMAGED)
+
+
+def _inflate(token: str) -> bytes:
+    inflater = zlib.decompressobj()
+    try:
+        body = inflater.decompress(base64.urlsafe_b64decode(token + "=="), MOST_BYTES + 1)
+    except (ValueError, zlib.error) as error:
+        raise SceneError(DAMAGED) from error
+    if len(body) > MOST_BYTES:
+        raise SceneError(f"This link is too large: a link holds at most {MOST_PACKED_POINTS:,} points.")
+    if not inflater.eof:
+        raise SceneError(DAMAGED)
+    return body
+
+
+def _pack_column(values: Array) -> tuple[list[int] | None, bytes]:
+    """Short decimals become small whole numbers above a base. Anything else stays a 64-bit float."""
+    for decimals in range(13):
+        whole = np.rint(values * 10**decimals)
+        if len(values) and np.abs(whole).max() < 2**53 and (whole / 10**decimals == values).all():
+            base = int(whole.min())
+            offsets = (whole.astype("<i8") - base).astype("<i8")
+            width = max(1, (int(offsets.max()).bit_length() + 7) // 8)
+            return [decimals, base, width], _planes(offsets, width)
+    return None, _planes(values.astype("<f8"), 8)
+
+
+def _planes(words: Array, width: int) -> bytes:
+    """All first bytes, then all second bytes: like bytes side by side compress better."""
+    return words.view(np.uint8).reshape(-1, 8)[:, :width].T.tobytes()
+
+
+def _unpack_column(packing: object, body: bytes, n: int) -> tuple[Array, bytes]:
+    match packing:
+        case None:
+            return _words(body, n, 8).view("<f8").ravel(), body[8 * n :]
+        case [int(decimals), int(base), int(width)] if 0 <= decimals <= 12 and abs(base) < 2**53:
+            return (_words(body, n, width).view("<i8").ravel() + base) / 10**decimals, body[width * n :]
+    raise SceneError(DAMAGED)
+
+
+def _words(body: bytes, n: int, width: int) -> Array:
+    if not 1 <= width <= 8 or len(body) < width * n:
+        raise SceneError(DAMAGED)
+    words = np.zeros((n, 8), np.uint8)
+    words[:, :width] = np.frombuffer(body[: width * n], np.uint8).reshape(width, n).T
+    return words

@@ -1,0 +1,46 @@
+"""A scene: the points, and the options that the user has set on each page."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from .options import Option, Place
+from .points import Points
+
+# The options of each page, by its slug.
+Tables = Mapping[str, Sequence[Option]]
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """`points` is None until the user chooses or touches data: till then each page shows its own."""
+
+    points: Points | None = None
+    options: Mapping[tuple[str, Option], Any] = field(default_factory=dict)
+
+    def with_options(self, page: str, changes: Mapping[Option, object]) -> "Scene":
+        """A change to None brings back the default."""
+        options = dict(self.options)
+        for option, value in changes.items():
+            options.pop((page, option), None)
+            if value is not None and (cleaned := option.clean(value)) != option.default:
+                options[page, option] = cleaned
+        return replace(self, options=options)
+
+    def values(self, page: str, options: Sequence[Option], shown: Points) -> dict[str, Any]:
+        """Every option's value by its key, with the defaults filled in."""
+        return {o.key: o.in_effect(self.options.get((page, o)), shown) for o in options}
+
+    def with_other_data(self, points: Points) -> "Scene":
+        """Starts, probes and picked classes mean nothing on other data, so they go."""
+        return Scene(points, {key: value for key, value in self.options.items() if not key[1].of_data})
+
+    def shown_like(self, other: "Scene") -> "Scene":
+        """This scene with the open panels of another, so that undo leaves the screen's layout alone."""
+        options = {key: value for key, value in self.options.items() if not _is_layout(key[1])}
+        layout = {key: value for key, value in other.options.items() if _is_layout(key[1])}
+        return replace(self, options=options | layout)
+
+
+def _is_layout(option: Option) -> bool:
+    return option.place is Place.stage and not option.of_data

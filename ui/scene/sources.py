@@ -1,0 +1,95 @@
+"""Where points come from: the table of options for each simulator and sample."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from engine.simulate import SIMULATORS, Simulator, simulate
+
+from ..files.samples import SAMPLES, Sample, load_sample
+from .options import Choice, Number, Option, Place
+from .points import BLANK_FRAME, MOST_POINTS, Points, SceneError, Source, frame_around
+
+EMPTY = "empty"
+OWN = "own"
+LARGEST_SEED = 2**31 - 1
+SIZES = (4, 10, 20, 40, 60, 100, 200, 300, 500, 1000, 2000, 5000, 20_000)
+SEED = Number("seed", "Seed", "The same seed gives the same sample.", 1, 0, LARGEST_SEED, place=Place.folded)
+
+
+def _simulator_options(simulator: Simulator) -> tuple[Option, ...]:
+    size = Number("n", "Points", "How many points to draw in all.", simulator.n, 1, MOST_POINTS, stops=SIZES)
+    dials = [
+        Number(dial.key, dial.label, dial.help, dial.default, float(dial.low), float(dial.high), dial.step)
+        for dial in simulator.dials
+    ]
+    return (size, *dials[:1], *(dial.folded() for dial in dials[1:]), SEED)
+
+
+def _sample_options(sample: Sample) -> tuple[Option, ...]:
+    across, up = sample.default_columns
+    return (
+        Choice("x", "Across", "The column on the horizontal axis.", across, sample.columns),
+        Choice("y", "Up", "The column on the vertical axis.", up, sample.columns),
+    )
+
+
+TITLES: dict[str, str] = (
+    {slug: simulator.title for slug, simulator in SIMULATORS.items()}
+    | {slug: sample.title for slug, sample in SAMPLES.items()}
+    | {EMPTY: "Empty plane"}
+)
+SOURCE_OPTIONS: dict[str, tuple[Option, ...]] = (
+    {slug: _simulator_options(simulator) for slug, simulator in SIMULATORS.items()}
+    | {slug: _sample_options(sample) for slug, sample in SAMPLES.items()}
+    | {EMPTY: (), OWN: ()}
+)
+
+
+def source_of(slug: object, given: Mapping[str, object]) -> Source:
+    """A source with every setting checked and filled in."""
+    if not isinstance(slug, str) or slug not in SOURCE_OPTIONS:
+        raise SceneError(f"There is no data called “{str(slug)[:40]}”. There are: {', '.join(TITLES)}.")
+    options = SOURCE_OPTIONS[slug]
+    return Source(slug, {o.key: o.clean(given.get(o.key, o.default)) for o in options})
+
+
+def load(slug: str, /, **given: object) -> Points:
+    source = source_of(slug, given)
+    if slug in SIMULATORS:
+        x, y = simulate(slug, **source.settings)
+        return Points(x, y, frame_around(x), source)
+    if slug in SAMPLES:
+        columns = source.settings["x"], source.settings["y"]
+        x, y, classes, _ = load_sample(slug, *columns)
+        titles = tuple(SAMPLES[slug].columns[column] for column in columns)
+        return Points(x, y, frame_around(x), source, titles, tuple(classes))
+    return Points(np.empty((0, 2)), np.empty(0, dtype=np.intp), BLANK_FRAME, source)
+
+
+def is_named(points: Points) -> bool:
+    """True if the source's name and settings are enough to make these points again."""
+    return points.source.slug != OWN and not points.edited
+
+
+def has_truth(points: Points) -> bool:
+    """True if the points are an untouched sample from a known distribution."""
+    return points.source.slug in SIMULATORS and not points.edited
+
+
+def dials_of(source: Source) -> dict[str, float]:
+    return {dial.key: source.settings[dial.key] for dial in SIMULATORS[source.slug].dials}
+
+
+def describe(points: Points) -> str:
+    """One line on the data, with its credit."""
+    slug, settings = points.source.slug, points.source.settings
+    if points.edited or slug == OWN:
+        return "Your own points." if slug in (EMPTY, OWN) else f"{TITLES[slug]}, with your edits."
+    if slug in SIMULATORS:
+        return SIMULATORS[slug].about
+    if slug in SAMPLES:
+        dropped = load_sample(slug, settings["x"], settings["y"])[3]
+        gaps = f" {dropped} rows lack a value and are left out." if dropped else ""
+        return f"{SAMPLES[slug].about}{gaps} {SAMPLES[slug].credit}"
+    return "Click in the plane to place points."

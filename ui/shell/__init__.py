@@ -1,0 +1,1 @@
+"""Navigation, the page frame, controls and per-visitor state."""

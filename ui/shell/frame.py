@@ -1,0 +1,52 @@
+"""The shape that every method's page has: sidebar, stage, and the folded parts under it."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from ..stage.component import carry_sources, last_message, show_stage
+from ..views.catalogue import PAGES
+from .below import below_state, show_below
+from .messages import receive
+from .navigation import enter, page_file
+from .reply import reply_to
+from .session import current_visitor
+from .sidebar import show_sidebar, sidebar_state
+from .text import as_text
+from .visitor import Visitor
+
+
+def method_page(page: str) -> None:
+    enter(PAGES[page].name)
+    visitor = current_visitor(page)
+    framed_stage(visitor, page, lambda: (sidebar_state(visitor, page), below_state(visitor)))
+    show_sidebar(visitor, page)
+    show_below(visitor, page)
+
+
+def framed_stage(visitor: Visitor, page: str, around: Callable[[], object], *, compact: bool = False) -> None:
+    """An edit reruns the stage alone, unless it changes what `around` says the rest of the page shows."""
+    carry_sources()
+    _catch_up(visitor, page)
+    with st.container(key="notice"):
+        if visitor.notice:
+            st.warning(as_text(visitor.notice))
+    shown = visitor.notice, around()
+
+    @st.fragment
+    def stage() -> None:
+        _catch_up(visitor, page)
+        outdated = (visitor.notice, around()) != shown
+        if outdated and not visitor.in_gesture:
+            st.rerun()
+        show_stage(reply_to(visitor, page, compact=compact, unsettled=outdated))
+
+    stage()
+
+
+def _catch_up(visitor: Visitor, page: str) -> None:
+    receive(visitor, last_message())
+    destination, visitor.destination = visitor.destination, None
+    if destination not in (None, page):
+        st.switch_page(page_file(str(destination)))
+    visitor.view(page)

@@ -1,0 +1,5 @@
+from .visitor import Visitor
+
+
+def show_points_table(visitor: Visitor, page: str) -> None:
+    pass

@@ -1,0 +1,6 @@
+def show_mathematics(page: str) -> None:
+    pass
+
+
+def show_glossary() -> None:
+    pass

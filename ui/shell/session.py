@@ -1,0 +1,16 @@
+"""Finds the visitor in Streamlit's session."""
+
+import streamlit as st
+
+from .visitor import Visitor
+
+
+def current_visitor(page: str) -> Visitor:
+    """Only a visit's first address is read: from then on it follows the scene. A lesson's link counts later too."""
+    if "visitor" not in st.session_state:
+        arriving = Visitor()
+        arriving.arrive(st.query_params.to_dict(), page)
+        st.session_state["visitor"] = arriving
+    visitor: Visitor = st.session_state["visitor"]
+    visitor.turn_to(page, st.query_params.get("lesson"))
+    return visitor

@@ -1,0 +1,38 @@
+"""The start page: one sentence, a live example, and a card for each method."""
+
+import streamlit as st
+
+from ..files.thumbnails import thumbnail
+from ..views.catalogue import PAGES
+from .frame import framed_stage
+from .navigation import enter, page_file
+from .session import current_visitor
+
+EXAMPLE = "perceptron"
+
+
+def start_page() -> None:
+    enter("Start")
+    visitor = current_visitor(EXAMPLE)
+    with st.container(key="start"):
+        words, example = st.columns([2, 3], gap="large", vertical_alignment="center")
+        with words:
+            st.title("Watch a classifier think", anchor=False)
+            st.markdown(
+                "Place points in a plane, pick a method, and see every step it takes, "
+                "with the formula and the numbers beside it."
+            )
+            st.markdown(
+                "**Try it: click in the picture** to add a point, or drag one. The perceptron follows."
+            )
+            with st.container(horizontal=True, key="ways-in"):
+                st.page_link(page_file("lessons"), label="Take the lessons")
+                st.page_link(page_file(EXAMPLE), label="Open this example")
+        with example:
+            framed_stage(visitor, EXAMPLE, lambda: None, compact=True)
+        with st.container(horizontal=True, key="cards"):
+            for slug, method in PAGES.items():
+                with st.container(key=f"card-{slug}"):
+                    st.markdown(f"![]({thumbnail(slug)})")
+                    st.page_link(page_file(slug), label=f"**{method.name}**")
+                    st.caption(method.blurb)

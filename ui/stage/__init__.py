@@ -1,0 +1,1 @@
+"""The one custom component: its Python side and its ES modules."""

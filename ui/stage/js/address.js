@@ -1,0 +1,71 @@
+// The address bar and the tab's storage, which both follow the scene.
+
+import { isPresenting } from "./present.js";
+
+const STORAGE_KEY = "separatrix";
+const CLOUD_PREFIX = "/~/+/";
+// Browsers refuse to rewrite the address many times a second.
+const DEBOUNCE_MS = 150;
+const LONGEST_LINK = 2000;
+
+/** @typedef {{ address: string, saved: Saved | null, pending: Edit[] }} Stored */
+
+/** The window that shows the address bar, if it is Community Cloud's frame around this one. */
+export function outerWindow() {
+  return window.frameElement && location.pathname.includes(CLOUD_PREFIX) ? window.parent : undefined;
+}
+
+const publicPath = () => location.pathname.replace(CLOUD_PREFIX, "/");
+
+let timer = 0;
+
+/** @param {string} query */
+export function followInAddress(query) {
+  const path = location.pathname;
+  clearTimeout(timer);
+  timer = window.setTimeout(() => {
+    const parts = [isPresenting() ? "present=1" : "", query].filter(Boolean);
+    const search = parts.length ? `?${parts.join("&")}` : "";
+    if (path !== location.pathname) return;
+    if (search !== location.search) history.replaceState(history.state, "", path + search);
+    const outer = outerWindow()?.history;
+    outer?.replaceState(outer.state, "", publicPath() + search);
+  }, DEBOUNCE_MS);
+}
+
+/**
+ * The link to a scene, or undefined if it would be too long.
+ * @param {Reply} reply
+ * @param {number | undefined} step
+ */
+export function linkTo({ link, page }, step) {
+  const withStep = step === undefined ? link : link?.replace(/(&points=|$)/, `&step=${step}$1`);
+  const url = `${new URL(page, location.origin + publicPath())}?${withStep}`;
+  return link !== null && url.length <= LONGEST_LINK ? url : undefined;
+}
+
+/** @param {Saved | null} saved @param {Edit[]} pending */
+export function store(saved, pending) {
+  try {
+    sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ address: location.search, saved, pending }));
+  } catch {
+    // Storage can be switched off. The address still holds any scene that fits in a link.
+  }
+}
+
+/** @returns {Stored | undefined} */
+export function stored() {
+  try {
+    return JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "");
+  } catch {
+    return undefined;
+  }
+}
+
+/** True if the tab came back to the address it left: what it stored is then at least as new. @param {Stored} last */
+export function isReturning(last) {
+  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (
+    (outerWindow() ?? window).performance.getEntriesByType("navigation")
+  );
+  return visit?.type !== "navigate" && last.address === location.search;
+}

@@ -1,0 +1,60 @@
+// Streamlit calls `mount` with every reply. What must outlive a page or a server lives here.
+
+import { isReturning, store, stored } from "./address.js";
+import { Outbox } from "./outbox.js";
+import { Stage } from "./stage.js";
+
+const outbox = new Outbox();
+/** @type {Stage | undefined} */
+let stage;
+/** The scene as the server last confirmed it. @type {Saved | null} */
+let saved = null;
+
+/** @param {Component} component */
+export function mount({ data, parentElement, setStateValue }) {
+  /** @type {Reply} */
+  const reply = JSON.parse(new TextDecoder().decode(data));
+  if (stage?.parent !== parentElement) {
+    stage?.dispose();
+    stage = new Stage(parentElement, outbox);
+  }
+  const mounted = stage;
+  outbox.transmit = (message) => setStateValue("message", message);
+  if (reply.session !== outbox.session) outbox.adopt(reply.session, reply.ack, recovery(reply));
+  outbox.acknowledge(reply.ack);
+  // The next edits leave first, so that the server works while this reply is drawn.
+  outbox.flush();
+  if (!outbox.edits.some(({ type }) => type === "restore")) {
+    saved = reply.saved;
+    stage.show(reply);
+  }
+  return () => {
+    if (stage !== mounted) return;
+    stage.dispose();
+    stage = outbox.transmit = undefined;
+  };
+}
+
+/**
+ * What to tell a server that does not know this tab: after its restart, or after a reload.
+ * @param {Reply} reply
+ * @returns {Edit[]}
+ */
+function recovery({ page, wantsTab }) {
+  if (outbox.session) {
+    outbox.edits = outbox.edits.filter(({ type }) => type !== "restore" && (saved || !wantsTab));
+    return saved || wantsTab ? [{ type: "restore", page, saved }] : [];
+  }
+  const last = stored();
+  if (!last?.saved || !(wantsTab || isReturning(last))) return wantsTab ? [{ type: "restore", page, saved: null }] : [];
+  saved = last.saved;
+  return [{ type: "restore", page, saved }, ...last.pending];
+}
+
+const remember = () => {
+  if (outbox.session) store(saved, outbox.pending.filter(({ type }) => type !== "restore"));
+};
+addEventListener("pagehide", remember);
+// A phone may discard a tab in the background without any further event.
+document.addEventListener("visibilitychange", remember);
+setInterval(remember, 2000);

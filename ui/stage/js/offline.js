@@ -1,0 +1,17 @@
+// The entry of the exported animation: the same screen, with no server and no editing.
+
+import { keyListener, playerShortcuts } from "./keys.js";
+import { Screen } from "./screen.js";
+
+/**
+ * @param {HTMLElement} parent
+ * @param {Picture} picture
+ */
+export function start(parent, picture) {
+  /** @type {Screen} */
+  const screen = new Screen({ needFrames: () => {}, openTab: (tab) => screen.show({ ...picture, tab }) });
+  parent.append(screen.root);
+  screen.show(picture);
+  addEventListener("keydown", keyListener(playerShortcuts(screen.player), screen.root));
+  addEventListener("resize", () => screen.show(screen.picture));
+}

@@ -1,0 +1,31 @@
+// The keys of the live stage. The list under "?" is made from the same table.
+
+import { playerShortcuts } from "./keys.js";
+import { backOut, isPresenting, present, toggleDials } from "./present.js";
+import { TOOLS } from "./toolbar.js";
+
+/**
+ * @param {import("./stage.js").Stage} stage
+ * @returns {import("./keys.js").Shortcut[]}
+ */
+export function shortcutsOf(stage) {
+  /** @type {(letter: string, does: string, act: () => void) => import("./keys.js").Shortcut} */
+  const letter = (key, does, act) => ({ keys: [key], shown: key.toUpperCase(), does, act });
+  const send = (/** @type {string} */ type) => () => stage.send({ type });
+  const pickClass = (/** @type {string} */ digit) => stage.toolbar.take({ label: Number(digit) - 1 });
+  return [
+    ...playerShortcuts(stage.screen.player),
+    { keys: [..."123456789"], shown: "1 to 9", does: "Class of new points", act: pickClass },
+    ...TOOLS.map(([tool, name]) => letter(tool[0], name, () => stage.toolbar.take({ tool }))),
+    { keys: ["Ctrl+z"], shown: "Ctrl+Z", does: "Undo", act: send("undo") },
+    { keys: ["Ctrl+Shift+z", "Ctrl+y"], shown: "Ctrl+Shift+Z", does: "Redo", act: send("redo") },
+    letter("t", "Next panel", () => stage.nextTab()),
+    letter("k", "Keep this line", () => stage.toggleGhost()),
+    letter("h", "Hide or reveal the result", () => stage.toggleHidden()),
+    letter("p", "Projector mode", () => present(!isPresenting())),
+    letter("d", "Dials, in projector mode", toggleDials),
+    letter("q", "QR code of this scene", () => stage.act("qr")),
+    { keys: ["Escape"], shown: "Esc", does: "Leave projector mode", act: backOut },
+    letter("?", "This list", () => stage.act("keys")),
+  ];
+}

@@ -1,0 +1,93 @@
+// The row of tools above the plane.
+
+import { button, dress, el, refill } from "./dom.js";
+import { isPresenting, present, toggleDials } from "./present.js";
+import { symbolIcon } from "./symbols.js";
+import { hand } from "./tools.js";
+
+/** @type {[import("./tools.js").Tool, string, string][]} */
+export const TOOLS = [
+  ["add", "Add", "Click to add a point. Drag a point to move it (A)"],
+  ["brush", "Brush", "Hold and drag to spray points (B)"],
+  ["move", "Move", "Drag a point, or drag the plane to pan (M)"],
+  ["erase", "Erase", "Click or drag over points to remove them (E)"],
+];
+
+export class Toolbar {
+  classes = el("div", { class: "group classes", role: "group", "aria-label": "Class of new points" });
+
+  /** @param {import("./stage.js").Stage} stage */
+  constructor(stage) {
+    this.stage = stage;
+    const send = (/** @type {string} */ type) => () => stage.send({ type });
+    this.tools = TOOLS.map(([tool, name, help]) =>
+      button(name, () => this.take({ tool }), { icon: tool, label: name, help }),
+    );
+    this.undo = button("Undo", send("undo"), { icon: "undo", help: "Undo (Ctrl+Z)" });
+    this.redo = button("Redo", send("redo"), { icon: "redo", help: "Redo (Ctrl+Shift+Z)" });
+    const clear = button("Clear", send("clear"), { icon: "clear", help: "Clear: start on an empty plane" });
+    this.keep = button("", () => stage.toggleGhost());
+    this.hide = button("", () => stage.toggleHidden());
+    this.present = button("", () => present(!isPresenting()));
+    this.element = el(
+      "div",
+      { class: "toolbar" },
+      this.classes,
+      el("div", { class: "group tools", role: "group", "aria-label": "Tool" }, ...this.tools),
+      el("div", { class: "plain" }, this.undo, this.redo, clear),
+      el(
+        "div",
+        { class: "plain extra" },
+        this.keep,
+        this.hide,
+        button("Dials", toggleDials, { icon: "dials", label: "Dials", help: "Data and method (D)", kind: "on-stage" }),
+        button("QR code", () => stage.act("qr"), { icon: "qr", help: "QR code for the room (Q)", kind: "on-stage" }),
+        this.present,
+        button("Keys", () => stage.act("keys"), { icon: "keys", help: "List the keys (?)" }),
+      ),
+    );
+  }
+
+  /** @param {Partial<typeof hand>} choice */
+  take(choice) {
+    Object.assign(hand, choice);
+    // Picking a class means that points are about to be placed.
+    if ("label" in choice && hand.tool !== "brush") hand.tool = "add";
+    this.show();
+  }
+
+  show() {
+    const { reply, screen, outbox } = this.stage;
+    this.#showClasses(reply);
+    TOOLS.forEach(([tool], index) => (this.tools[index].ariaPressed = String(tool === hand.tool)));
+    screen.root.dataset.tool = hand.tool;
+    const busy = outbox.pending.length > 0;
+    this.undo.disabled = !reply.canUndo && !busy;
+    this.redo.disabled = !reply.canRedo && !busy;
+    const keep = screen.plane.hasGhost ? "Drop kept line" : "Keep this line";
+    dress(this.keep, keep, { icon: "keep", label: keep, help: `${keep}, for before and after (K)` });
+    const hide = reply.hidden ? "Reveal" : "Hide";
+    dress(this.hide, `${hide} the result`, { icon: "hide", label: hide, help: `${hide} the result (H)` });
+    this.hide.classList.toggle("calling", reply.hidden);
+    if (isPresenting()) dress(this.present, "Leave", { icon: "close", help: "Leave projector mode (Esc)" });
+    else dress(this.present, "Present", { icon: "present", label: "Present", help: "Fill the screen (P)" });
+  }
+
+  /** @param {Reply} reply */
+  #showClasses({ classes, points, plane }) {
+    const count = 1 + points.label.reduce((most, label) => Math.max(most, label), Math.max(hand.label, 1));
+    const offered = classes.slice(0, count).map(({ name, colour, symbol }) => ({ name, colour, symbol }));
+    this.classes.hidden = !plane.labelled;
+    refill(this.classes, offered, () => {
+      const chips = offered.map(({ name, colour, symbol }, label) => {
+        const help = `Place points of class ${name}${label < 9 ? ` (${label + 1})` : ""}`;
+        const chip = button(`Class ${name}`, () => this.take({ label }), { label: count > 4 ? "" : name, help });
+        chip.prepend(symbolIcon(symbol, colour));
+        return chip;
+      });
+      const more = button("New class", () => this.take({ label: count }), { label: "+", help: "One more class" });
+      return count < classes.length ? [...chips, more] : chips;
+    });
+    offered.forEach((_, label) => (this.classes.children[label].ariaPressed = String(label === hand.label)));
+  }
+}

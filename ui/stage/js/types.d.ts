@@ -1,0 +1,112 @@
+// What Python sends: see ../payload.py and ../../shell/reply.py.
+
+type Spot = [number, number];
+/** Left, right, bottom, top. */
+type Box = [number, number, number, number];
+/** The x and y of a trace. null is a gap. */
+type Path = [(number | null)[], (number | null)[]];
+/** A Plotly scatter trace without its coordinates. */
+type Style = Record<string, any>;
+type Trace = { style: Style; xy: Path };
+type Axis = { title: string; range: [number, number]; log?: boolean; whole?: boolean };
+type Handle = { id: string; name: string; spots: Spot[]; colour: string };
+type Grid = { head: string[]; rows: string[][]; colours: string[]; marked: number | null };
+type Row = { text: string } | { tex: string; slots: string[] } | Grid;
+type Card = { title: string; rows: Row[] };
+type Chart = { x: Axis; y: Axis; still: Trace[]; moving: Style[]; handles: Handle[]; surface: Style | null };
+type Panel = { chart: Chart | null; card: Card | null; caption: string; plane: Trace[]; handles: Handle[] };
+type PointClass = { name: string; colour: string; symbol: string; legend: string | null };
+/** `row` is the point's place in the picture's points, or -1 if the server has not seen it yet. */
+type Point = { x: number; y: number; label: number; row: number };
+
+type Frame = {
+  step: number;
+  name: string;
+  plane: Path[];
+  panels: Record<string, Path[]>;
+  /** Where a chart's surface differs from its final one. */
+  heights: Record<string, number[][]>;
+  card: Card;
+  /** Base64: a bit, a byte, and four bytes a point. */
+  rings: string | null;
+  sizes: string | null;
+  paint: string | null;
+};
+
+type Picture = {
+  fit: string;
+  title: string;
+  outcome: string;
+  used: number;
+  hidden: boolean;
+  frameCount: number;
+  step?: number | null;
+  verdict: { text: string; tone: string; offers: { label: string; options: object }[] };
+  notes: string[];
+  dark: Record<string, string>;
+  points: { x: number[]; y: number[] | null; label: number[] };
+  classes: PointClass[];
+  plane: {
+    titles: [string, string];
+    home: Box;
+    cut: Box;
+    anchor: string;
+    equal: boolean;
+    axis: number | null;
+    labelled: boolean;
+    rings: string;
+    still: Trace[];
+    moving: Style[];
+    handles: Handle[];
+  };
+  tabs: { slug: string; title: string }[];
+  tab: string;
+  panels: Record<string, Panel>;
+  frames: Frame[];
+};
+
+type Lesson = {
+  slug: string;
+  heading: string;
+  predict: string;
+  choices: string[];
+  answer: number;
+  task: string;
+  explanation: string;
+  previous: string | null;
+  next: string | null;
+};
+
+type Saved = { scene: string; shelved: string | null; lesson: string | null };
+
+type Reply = Picture & {
+  session: string;
+  ack: number;
+  page: string;
+  compact: boolean;
+  /** The page around the stage is waiting for a pause in the edits to catch up. */
+  unsettled: boolean;
+  canUndo: boolean;
+  canRedo: boolean;
+  address: string;
+  link: string | null;
+  saved: Saved | null;
+  wantsTab: boolean;
+  progress: number | null;
+  qr: string | null;
+  lesson: Lesson | null;
+};
+
+type Edit = { type: string; seq?: number; page?: string; gesture?: number; [field: string]: any };
+
+type Component = {
+  data: Uint8Array;
+  parentElement: HTMLElement;
+  setStateValue: (name: string, value: unknown) => void;
+};
+
+interface Window {
+  Plotly: any;
+  katex: { renderToString: (tex: string, options: object) => string };
+  separatrix?: { mount: (component: Component) => () => void };
+}

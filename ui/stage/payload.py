@@ -1,0 +1,175 @@
+"""A view as the plain data that the stage draws. `js/types.d.ts` describes the same shape."""
+
+import base64
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import orjson
+
+from engine.run import Array
+
+from ..views.ink import CLASS_COLOURS, CLASS_SYMBOLS, ON_DARK, Trace
+from ..views.panels import Axis, Chart, Handle, Panel
+from ..views.view import View
+from ..views.words import Card, Formula, Grid, Verdict, prompt
+
+Plain = dict[str, Any]
+HIDDEN = prompt("The result is hidden. What do you expect to see?")
+
+
+def picture(view: View[Any], *, film: bool, every_panel: bool = False) -> Plain:
+    """With `film` all frames, and otherwise the final one alone."""
+    hidden = view.values["hide"] and bool(view.steps)
+    open_slug, open_panel = view.open_panel
+    panels = {open_slug: open_panel}
+    if every_panel:
+        panels = {slug: build() for slug, build in view.tabs.items()} | panels
+    steps = [] if hidden else view.steps
+    shown = steps if film else steps[-1:]
+    traces = [view.plane(step) for step in shown]
+    return {
+        "outcome": view.outcome,
+        "used": view.used,
+        "hidden": hidden,
+        "frameCount": len(steps),
+        "verdict": _verdict(HIDDEN if hidden else view.blocked or view.verdict()),
+        "notes": _notes(view),
+        "dark": ON_DARK,
+        "points": _points(view),
+        "classes": _classes(view),
+        "plane": _plane(view, traces[-1] if traces else None),
+        "tabs": [{"slug": slug, "title": view.PANEL.choices[slug]} for slug in view.tabs],
+        "tab": open_slug,
+        "panels": {slug: _panel(panel, steps) for slug, panel in panels.items()},
+        "frames": [_frame(view, step, drawn, panels) for step, drawn in zip(shown, traces, strict=True)],
+    }
+
+
+def encode(payload: Plain) -> bytes:
+    return orjson.dumps(payload, default=_contiguous, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def _contiguous(array: object) -> Array:
+    if not isinstance(array, np.ndarray) or array.flags.c_contiguous:
+        raise TypeError(f"cannot send {type(array)}")
+    return np.ascontiguousarray(array)
+
+
+def _notes(view: View[Any]) -> list[str]:
+    notes = [] if view.blocked else view.notes()
+    if len(view.drawn) < len(view.points):
+        notes.append(f"{len(view.drawn):,} of {len(view.points):,} points are drawn. The fit uses all.")
+    if view.axis is None and not view.equal_scale:
+        notes.append("The axes have different scales, so right angles look skewed.")
+    return notes
+
+
+def _verdict(verdict: Verdict) -> Plain:
+    offers = [{"label": offer.label, "options": offer.options} for offer in verdict.offers]
+    return {"text": verdict.text, "tone": verdict.tone, "offers": offers}
+
+
+def _points(view: View[Any]) -> Plain:
+    x = view.points.x[view.drawn]
+    across, up = x.T if view.axis is None else (x[:, view.axis], None)
+    return {"x": across, "y": up, "label": view.points.y[view.drawn]}
+
+
+def _classes(view: View[Any]) -> list[Plain]:
+    legend = view.class_legend()
+    return [
+        {"name": name, "colour": colour, "symbol": symbol, "legend": legend.get(code)}
+        for code, (name, colour, symbol) in enumerate(
+            zip(view.points.names, CLASS_COLOURS, CLASS_SYMBOLS, strict=True)
+        )
+    ]
+
+
+def _plane(view: View[Any], final: list[Trace] | None) -> Plain:
+    return {
+        "titles": view.titles,
+        "home": tuple(view.home),
+        "cut": tuple(view.cut),
+        "anchor": f"{tuple(view.points.frame)} {view.axis}",
+        "equal": view.equal_scale,
+        "axis": view.axis,
+        "labelled": view.LABELLED,
+        "rings": view.RINGS,
+        "still": [] if final is None else _traces(view.backdrop()),
+        "moving": [trace.style for trace in final or []],
+        "handles": [] if view.blocked else _handles(view.handles()),
+    }
+
+
+def _panel(panel: Panel, steps: Sequence[int]) -> Plain:
+    return {
+        "chart": panel.chart and _chart(panel.chart, steps[-1]),
+        "card": panel.card and _card(panel.card),
+        "caption": panel.caption,
+        "plane": _traces(panel.plane),
+        "handles": _handles(panel.handles),
+    }
+
+
+def _chart(chart: Chart, last: int) -> Plain:
+    return {
+        "x": _axis(chart.x),
+        "y": _axis(chart.y),
+        "still": _traces(chart.still),
+        "moving": [trace.style for trace in chart.moving(last)],
+        "handles": _handles(chart.handles),
+        "surface": chart.surface and chart.surface.style | {"z": chart.surface.heights(last)},
+    }
+
+
+def _axis(axis: Axis) -> Plain:
+    return {"title": axis.title, "range": (axis.low, axis.high), "log": axis.log, "whole": axis.whole}
+
+
+def _traces(traces: Sequence[Trace]) -> list[Plain]:
+    return [{"style": style, "xy": xy} for style, xy in traces]
+
+
+def _handles(handles: Sequence[Handle]) -> list[Plain]:
+    return [{"id": h.id, "name": h.name, "spots": h.spots, "colour": h.colour} for h in handles]
+
+
+def _frame(view: View[Any], step: int, plane: list[Trace], panels: Mapping[str, Panel]) -> Plain:
+    marks = view.marks(step)
+    return {
+        "step": step,
+        "name": view.step_name(step),
+        "plane": [trace.xy for trace in plane],
+        "panels": {
+            slug: [trace.xy for trace in panel.chart.moving(step)]
+            for slug, panel in panels.items()
+            if panel.chart
+        },
+        "heights": {
+            slug: surface.heights(step)
+            for slug, panel in panels.items()
+            if (surface := panel.chart and panel.chart.surface)
+            and surface.heights(step) is not surface.heights(view.steps[-1])
+        },
+        "card": _card(view.card(step)),
+        "rings": None if marks.rings is None else _bytes(np.packbits(marks.rings)),
+        "sizes": None if marks.sizes is None else _bytes(marks.sizes),
+        "paint": None if marks.paint is None else _bytes(marks.paint),
+    }
+
+
+def _bytes(values: Array) -> str:
+    return base64.b64encode(values.astype(np.uint8).tobytes()).decode()
+
+
+def _card(card: Card) -> Plain:
+    return {"title": card.title, "rows": [_row(row) for row in card.rows]}
+
+
+def _row(row: Formula | Grid | str) -> Plain:
+    if isinstance(row, Formula):
+        return {"tex": row.tex, "slots": row.slots}
+    if isinstance(row, Grid):
+        return {"head": row.head, "rows": row.rows, "colours": row.colours, "marked": row.marked}
+    return {"text": row}

@@ -1,0 +1,1 @@
+"""A file a method: a run becomes figures and words."""

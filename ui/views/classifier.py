@@ -1,0 +1,321 @@
+"""What the pages of single classifiers share: regions, mistakes, the probe, the user's line, and tables."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from engine.features import Features
+from engine.geometry import grips, line_path, line_through
+from engine.lines import axis_of_means, split_errors
+from engine.rules import Classifier, Hyperplane
+from engine.run import Array
+
+from ..scene.options import Numbers
+from .classifier_options import OWN_LINE, PROBE, SECTION
+from .ink import ACCENT, GOOD, NOTHING, Trace, area, line, path
+from .labelled import LabelledView
+from .panels import Axis, Chart, Handle, Panel
+from .view import AnyRun, Marks, Table, per_fit
+from .words import (
+    Formula,
+    Grid,
+    Verdict,
+    card,
+    count,
+    equation,
+    formula,
+    num,
+    percent,
+    polynomial,
+    prompt,
+    trouble,
+    vec,
+)
+
+# Posterior shading darkens where a class leads the next by these odds.
+ODDS = (3, 9)
+Row = Formula | Grid | str
+
+
+class ClassifierView(LabelledView[AnyRun]):
+    @abstractmethod
+    def probe_rows(self, features: Array) -> Sequence[Row]:
+        """The arithmetic by which the final fit classifies one point, given as (1, p)."""
+
+    @abstractmethod
+    def coefficient_rows(self) -> dict[str, Array]:
+        """The final fit's coefficients, by the name of the function that they belong to."""
+
+    def objective(self, coef: Array) -> tuple[str, float, float] | None:
+        """For two classes: the objective's name, its value for a line facing its better way, and the fit's."""
+        return None
+
+    @property
+    def model(self) -> Any:
+        return self.run.model
+
+    @per_fit
+    def predicted(self) -> Array:
+        return np.asarray(self.model.predict(self.x))
+
+    @per_fit
+    def errors(self) -> int:
+        return int((self.predicted != self.y).sum())
+
+    def errors_phrase(self) -> str:
+        return f"{self.errors:,} of {count(self.used, 'point')} wrong" if self.errors else "every point right"
+
+    def undetermined(self) -> Verdict:
+        """For a design matrix without full rank."""
+        needed = self.x.shape[1] + 1
+        if self.used < needed:
+            return prompt(
+                f"{needed} coefficients need at least {needed} points. Place {needed - self.used} more."
+            )
+        shape = "conic" if self.quadratic else "line"
+        return trouble(
+            f"All points lie on one {shape}, so many coefficients fit equally well. Add one off it."
+        )
+
+    def backdrop(self) -> list[Trace]:
+        return self.true_boundary() if self.values["truth"] else []
+
+    def painted(self, model: Classifier | None, *, shaded: bool = False, degree: int = 1) -> list[Trace]:
+        """The regions behind the points, and their boundary. With no model, the same traces left empty."""
+        two = len(self.groups) == 2
+        darker = "Darker: P above 75%, 90%" if two else "Darker: odds above 3, 9"
+        layers = [(0.0, "Predicted class", 0.09 if shaded else 0.13)]
+        layers += [(math.log(odds), darker * (odds == ODDS[0]), 0.07) for odds in ODDS if shaded]
+        traces, boundary = [], NOTHING
+        for lead, name, opacity in layers:
+            found = None if model is None else self.regions_of(model, lead, degree)
+            boundary = found.boundary if found and not lead else boundary
+            for code, colour in enumerate(self.colours):
+                traces.append(
+                    area(found.areas[code] if found else NOTHING, name * (code == 0), colour, opacity)
+                )
+        traces.append(line(boundary, "Boundary").keepable())
+        return [trace.eased() for trace in traces] if two and degree == self.features.degree == 1 else traces
+
+    def curve_of(self, coef: Array | None) -> Array:
+        """Where a hyperplane in the features cuts the plane."""
+        if coef is None:
+            return NOTHING
+        if self.quadratic:
+            return self.regions_of(Hyperplane(coef)).boundary
+        return line_path(self.features.to_plane(coef), self.cut)
+
+    @per_fit
+    def seen(self) -> tuple[Array, Array, Array]:
+        """Which drawn points the fit uses, and their features and codes."""
+        codes = self.recode[self.points.y[self.drawn]]
+        return codes >= 0, self.features(self.points.x[self.drawn[codes >= 0]]), codes[codes >= 0]
+
+    def ringed(self, is_wrong: Callable[[Array, Array], Array] | None) -> Marks:
+        used, x, y = self.seen
+        rings = np.zeros(len(used), dtype=bool)
+        if is_wrong is not None:
+            rings[used] = is_wrong(x, y)
+        return Marks(rings=rings)
+
+    def ringed_by(self, model: Classifier | None) -> Marks:
+        return self.ringed(None if model is None else lambda x, y: model.predict(x) != y)
+
+    def _spots(self, option: Numbers, default: Array) -> Array:
+        given = np.array(self.values[option.key])
+        spots = given.reshape(-1, 2) if given.size == default.size else default
+        return default if len(spots) == 2 and (spots[0] == spots[1]).all() else spots
+
+    def _handle(self, option: Numbers, name: str, spots: Array, colour: str = ACCENT) -> Handle:
+        return Handle(option.key, name, spots, lambda moved: {option: moved.ravel().tolist()}, colour)
+
+    def _place(self, *fractions: tuple[float, float]) -> Array:
+        """Round spots at fractions of the frame."""
+        frame = self.points.frame
+        spots = np.array([frame.left, frame.bottom]) + np.array(fractions) * frame.size
+        return rounded(spots, np.array(frame.size) / 100)
+
+    @property
+    def probe(self) -> Array:
+        return self._spots(PROBE, self._place((0.56, 0.58)))
+
+    def probe_panel(self) -> Panel:
+        features = self.features(self.probe)
+        title = f"The probe at {vec(self.probe[0], 6)} goes to {self.names[self.model.predict(features)[0]]}"
+        return Panel(
+            card=card(title, *self.probe_rows(features)),
+            caption="Drag the probe in the plane. It reads the final fit.",
+            handles=[self._handle(PROBE, "Probe", self.probe)],
+        )
+
+    def substituted(self, coef: Array, features: Array) -> str:
+        return polynomial(coef, [f"({num(value)})" for value in features[0]])
+
+    def hyperplane_rows(self, features: Array) -> list[Row]:
+        return [
+            formula(r"f(x) = \beta_0 + x^T\beta"),
+            f"= {self.substituted(self.model.coef, features)}",
+            formula(r"= @0", num(self.model.value(features)[0])),
+            f"The sign of f decides: positive is {self.names[0]}, and negative is {self.names[1]}.",
+        ]
+
+    @property
+    def own_spots(self) -> Array:
+        return self._spots(OWN_LINE, self._place((0.25, 0.45), (0.75, 0.55)))
+
+    def in_features(self, coef: Array) -> Array:
+        """A line in the plane as coefficients of the features."""
+        return np.pad(self.linear.from_plane(coef), (0, self.x.shape[1] - 2))
+
+    def plane_line(self, coef: Array) -> Array:
+        """The linear part of coefficients of the features, as a line in the plane."""
+        return self.linear.to_plane(coef[:3])
+
+    @per_fit
+    def linear(self) -> Features:
+        return replace(self.features, quadratic=False)
+
+    def own_scores(self) -> dict[str, tuple[float, float | None]]:
+        """Each measure's value for the user's line, and for the fit."""
+        coef = self.in_features(line_through(self.own_spots))
+        fitted = self.model is not None
+        scores = {
+            "Errors": (split_errors(Hyperplane(coef).value(self.x), self.y), self.errors if fitted else None)
+        }
+        objective = self.objective(coef) if len(self.groups) == 2 and fitted else None
+        return ({objective[0]: objective[1:]} if objective else {}) | scores
+
+    def own_panel(self, *extras: Trace, caption: str = "") -> Panel:
+        coef = line_through(self.own_spots)
+        rows = [
+            [name, num(yours), "hidden" if self.values["hide"] else "none" if best is None else num(best)]
+            for name, (yours, best) in self.own_scores().items()
+        ]
+        advice = "Drag the ends to turn your line, and the middle to shift it."
+        return Panel(
+            card=card(
+                f"Your line: {equation(coef, self.home, 3)}", Grid(["", "Yours", "The fit"], rows), caption
+            ),
+            caption=f"{advice} Hide, at the top, covers the fit while you try.",
+            plane=[*extras, line(line_path(coef, self.cut), "", ACCENT, 2, "dash")],
+            handles=[self._handle(OWN_LINE, "Your line", self.own_spots)],
+        )
+
+    def section_panel(self, title: str, heights: Callable[[Array], Array], caption: str) -> Panel:
+        """A curve for each class, along a segment that the user drags."""
+        suggested = np.clip(axis_of_means(self.raw, self.y), *self._place((0.06, 0.06), (0.94, 0.94)))
+        if (suggested[0] == suggested[1]).all():
+            suggested = self._place((0.1, 0.5), (0.9, 0.5))
+        ends = self._spots(SECTION, suggested)
+        spots = np.linspace(ends[0], ends[1], 81)
+        steepest = int(np.argmax(np.abs(ends[1] - ends[0]) / self.points.frame.size))
+        along, curves = spots[:, steepest], heights(self.features(spots)).T
+        named = zip(curves, self.names, self.colours, strict=True)
+        chart = Chart(
+            Axis(f"{self.titles[steepest]} along the cut", along.min(), along.max()),
+            Axis.holding(title, curves, [0]),
+            [line(path(along, curve), name, colour) for curve, name, colour in named],
+        )
+        return Panel(chart, caption=caption, handles=[self._handle(SECTION, "Cut", ends, GOOD)])
+
+    def start(self, size: int) -> list[float] | None:
+        """The start that was set, if it has the right length. `start_notes` speaks up if it has not."""
+        return list(self.values["start"]) if len(self.values["start"]) == size else None
+
+    def start_notes(self, size: int) -> list[str]:
+        given = len(self.values["start"])
+        return (
+            [] if given in (0, size) else [f"The start needs {size} numbers, not {given}, so it is not used."]
+        )
+
+    def start_handle(self, option: Numbers, coef: Array, norm: float, *, intercept: bool = True) -> Handle:
+        """Dragging turns and shifts the starting line, and keeps its steepness (or takes `norm`)."""
+        linear = self.linear
+        steepness = float(np.hypot(*coef[1:3])) or norm
+
+        def sets(spots: Array) -> dict[Any, object]:
+            moved = self.in_features(line_through(spots))
+            moved *= steepness / np.hypot(*moved[1:3])
+            extent = np.array(self.points.frame.size) / linear.scale
+            finest = np.abs(moved[1:3]) @ extent / 1000
+            moved[1:3] = rounded(moved[1:3], finest / extent)
+            moved[0] = rounded(-linear(spots).mean(axis=0) @ moved[1:3], finest) if intercept else 0.0
+            return {option: moved.tolist()}
+
+        spots = grips(self.plane_line(coef), self.home, self.grips.get(option.key))
+        return Handle(option.key, "Starting line", spots, sets, GOOD)
+
+    def boundary_equation(self, digits: int = 4) -> str | None:
+        return (
+            self.boundary_table(digits)["equation"][0]
+            if len(self.groups) == 2 and self.coefficient_rows()
+            else None
+        )
+
+    def tables(self) -> dict[str, Table]:
+        if self.model is None:
+            return {}
+        tables: dict[str, Table] = {}
+        if rows := self.coefficient_rows():
+            by_term = np.array(list(rows.values())).T
+            tables["Coefficients"] = {
+                "": list(rows),
+                **dict(zip(self.coefficient_names(), by_term, strict=True)),
+            }
+        if boundaries := self.boundary_table():
+            tables["Boundaries"] = boundaries
+        return tables | {"Confusion matrix": self.confusion_table(self.predicted)}
+
+    def boundary_table(self, digits: int = 6) -> Table:
+        rows = list(self.coefficient_rows().values())
+        if not rows:
+            return {}
+        rows += [np.zeros_like(rows[0])] * (len(self.groups) - len(rows))
+        pairs = [(k, j) for k in range(len(rows)) for j in range(k + 1, len(rows))]
+        shapes = [self.equation_of(rows[k] - rows[j], digits) for k, j in pairs]
+        return {"between": [f"{self.names[k]} and {self.names[j]}" for k, j in pairs], "equation": shapes}
+
+    def coefficient_columns(self, coefs: Array, letter: str = "β") -> Table:
+        return {
+            f"{letter}[{name}]": column
+            for name, column in zip(self.coefficient_names(), coefs.T, strict=True)
+        }
+
+    def point_columns(self) -> Table:
+        if self.model is None:
+            return {}
+        x = self.features(self.points.x)
+        columns: dict[str, Any] = {"predicted": np.array(self.names, dtype=object)[self.model.predict(x)]}
+        if hasattr(self.model, "posterior"):
+            columns |= {
+                f"P({name})": p for name, p in zip(self.names, self.model.posterior(x).T, strict=True)
+            }
+        return columns
+
+    def facts(self) -> dict[str, str]:
+        facts = super().facts()
+        if self.model is None:
+            return facts
+        yours, best = next(iter(self.own_scores().values()))
+        facts |= {"errors": f"{self.errors:,}", "yours": num(yours), "best": num(best or 0)}
+        facts["probe"] = vec(self.probe[0])
+        facts["probe_class"] = self.names[self.model.predict(self.features(self.probe))[0]]
+        if boundary := self.boundary_equation(3):
+            facts["boundary"] = boundary
+        if self.truth:
+            facts |= {
+                "test_error": percent(self.test_error(self.model)),
+                "bayes_error": percent(self.truth.error),
+            }
+        return facts
+
+
+def rounded(values: Array, finest: Array | float) -> Array:
+    """To the last decimal place that is no coarser than `finest`."""
+    places = np.broadcast_to(-np.floor(np.log10(finest)), np.shape(values)).ravel()
+    short = [round(float(value), int(place)) for value, place in zip(np.ravel(values), places, strict=True)]
+    return np.reshape(short, np.shape(values))

@@ -1,0 +1,259 @@
+"""Gradient descent on a loss."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from engine.descent import DescentRun, default_start, fit_descent, safe_rate
+from engine.losses import Loss, best_scale_risk, gradient, loss_values, risks
+from engine.perceptron import mistakes
+from engine.rules import signs
+from engine.run import Array, Outcome
+
+from ..scene.options import Choice, Number, Place, Switch
+from .classifier import ClassifierView, Row
+from .classifier_options import MINUS, PLUS, QUADRATIC, SHARED, STANDARDISE, start_option
+from .ink import ACCENT, ALERT, GOOD, INK, MUTED, NOTHING, Trace, dots, line, path, rings, through
+from .panels import Axis, Chart, Handle, Panel, series
+from .risk_surface import surface_panel
+from .view import Call, Contender, Marks, Table, budget_option, panel_option, per_fit, thinned
+from .words import Card, Offer, Verdict, card, count, formula, num, success, trouble, vec
+
+TITLES = {
+    "zero_one": "0-1",
+    "perceptron": "Perceptron",
+    "hinge": "Hinge",
+    "logistic": "Logistic",
+    "squared": "Squared",
+}
+FORMULAS = {
+    "zero_one": r"[\,y_i\, w^T x_i \le 0\,]",
+    "perceptron": r"\max(0, -y_i\, w^T x_i)",
+    "hinge": r"\max(0, 1 - y_i\, w^T x_i)",
+    "logistic": r"\log(1 + e^{-y_i w^T x_i})",
+    "squared": r"(1 - y_i\, w^T x_i)^2",
+}
+STYLES = {
+    "zero_one": (INK, "dot"),
+    "perceptron": (ALERT, "dash"),
+    "hinge": (GOOD, "dashdot"),
+    "logistic": (ACCENT, "dash"),
+    "squared": (MUTED, "dot"),
+}
+LOSS = Choice(
+    "loss", "Loss", "What one point costs. The risk is the sum over all points.", "logistic", TITLES
+)
+INTERCEPT = Switch(
+    "intercept", "Extend x to (1, x)", "Adds w₀, so that the line can leave the origin.", False
+)
+SINGLE = Switch(
+    "single", "One point at a time", "Each step follows one point's gradient, not the sum.", False
+)
+SEARCH = Switch("search", "Line search", "Each step goes as far as the risk keeps falling.", False)
+RATE = Number(
+    "rate",
+    "Step size η",
+    "0 picks a size that suits the data. A size that is too large overshoots.",
+    0.0,
+    0.0,
+    1e6,
+    place=Place.folded,
+    shown=lambda values, points: not values["search"],
+)
+START = start_option("w₀ and then w. Without (1, x), w₀ stays 0. Empty starts from (0, 1, −1).")
+STEPS = budget_option(20_000)
+CURVE = np.linspace(-3, 3, 121)
+MOST_ON_CURVE = 150
+
+
+def _peer(loss: str, intercept: bool) -> tuple[str, str]:
+    names = {"zero_one": "perceptron", "logistic": "log_loss", "squared": "squared_error"}
+    return (
+        "sklearn.linear_model",
+        f'SGDClassifier("{names.get(loss, loss)}", penalty=None, fit_intercept={intercept})',
+    )
+
+
+DIFFERS = "It always takes one shuffled point at a time, with a shrinking step. It has no 0-1 loss."
+BY_HINGE = Call(fit_descent, {"loss": Loss.hinge, "rate": None}, _peer("hinge", True), DIFFERS)
+
+
+class DescentView(ClassifierView[DescentRun]):
+    DATA = "blobs"
+    OPTIONS = (
+        PLUS,
+        MINUS,
+        LOSS,
+        INTERCEPT,
+        SINGLE,
+        SEARCH,
+        RATE,
+        QUADRATIC.folded(),
+        STANDARDISE,
+        START,
+        STEPS,
+        *SHARED,
+    )
+    PANEL = panel_option(surface="Risk surface", losses="Losses", risk="Risk", probe="Probe", own="Try it")
+    CONTENDERS = (Contender("descent", "Hinge descent", BY_HINGE, two_class=True),)
+
+    @property
+    def loss(self) -> Loss:
+        return Loss(self.values["loss"])
+
+    def call(self) -> Call[DescentRun]:
+        intercept, batch = self.values["intercept"], not self.values["single"]
+        start = self.start(self.x.shape[1] + 1) or default_start(self.x.shape[1]).tolist()
+        rate = (
+            None
+            if self.values["search"]
+            else self.values["rate"] or safe_rate(self.loss, self.x, intercept, batch)
+        )
+        keywords = {
+            "loss": self.loss,
+            "intercept": intercept,
+            "batch": batch,
+            "rate": rate,
+            "start": [start[0] * intercept, *start[1:]],
+            "max_steps": self.values["steps"] or None,
+        }
+        return Call(fit_descent, keywords, _peer(self.loss, intercept), DIFFERS)
+
+    def notes(self) -> list[str]:
+        return super().notes() + self.start_notes(self.x.shape[1] + 1)
+
+    def frame_steps(self) -> list[int]:
+        return thinned(len(self.run.steps), 26, 40)
+
+    def verdict(self) -> Verdict:
+        taken = count(len(self.run.steps) - 1, "step")
+        pinned = not self.values["intercept"] and self.errors > self.used / 5
+        free = [Offer("Extend x to (1, x)", {"intercept": True})] * pinned
+        match self.run.outcome:
+            case Outcome.converged if pinned:
+                return trouble(f"The best line through the origin still gets {self.errors_phrase()}.", *free)
+            case Outcome.converged:
+                return success(f"Descent reaches the least risk in {taken}, and gets {self.errors_phrase()}.")
+            case Outcome.stalled if self.loss is Loss.zero_one:
+                text = "The 0-1 loss is flat wherever it has a gradient, so nothing moves."
+                return trouble(text, Offer("Use the perceptron loss", {"loss": "perceptron"}))
+            case Outcome.stalled if self.loss is Loss.perceptron:
+                text = "With overlap the perceptron loss is least at w = 0, which is no line, and descent slides there."
+                return trouble(text, Offer("Use the hinge loss", {"loss": "hinge"}), *free)
+            case Outcome.stalled:
+                return trouble(
+                    "No step along the gradient lowers the risk any more. Try another start or step size."
+                )
+            case Outcome.diverged:
+                text = "The step size is too large: each step overshoots further than the last."
+                return trouble(
+                    text, Offer("Pick a safe size", {"rate": None}), Offer("Line search", {"search": True})
+                )
+            case Outcome.separable:
+                return trouble(
+                    "The classes are separable, so the logistic risk has no minimum and ‖w‖ runs away."
+                )
+            case Outcome.cycle | Outcome.not_separable:
+                where = "" if self.values["intercept"] else " through the origin"
+                ending = "goes round in a cycle" if self.run.outcome is Outcome.cycle else "never settles"
+                return trouble(f"No line{where} separates these classes, so this descent {ending}.", *free)
+        steady = self.values["search"] or (
+            self.loss in (Loss.logistic, Loss.squared) and not self.values["single"]
+        )
+        reason = "the risk is still falling." if steady else "a fixed step keeps hopping around the minimum."
+        return self.out_of_steps(STEPS, reason)
+
+    def plane(self, step: int) -> list[Trace]:
+        traces = self.painted(self.run.steps[step])
+        if self.values["single"]:
+            visited = through(self.raw[self.run.rows[step]]) if step < len(self.run.rows) else NOTHING
+            traces.append(rings(visited, "Visited next", INK, 26))
+        return traces
+
+    def marks(self, step: int) -> Marks:
+        return self.ringed(lambda x, y: mistakes(self.run.coefs[step], x, y))
+
+    def handles(self) -> list[Handle]:
+        return [self.start_handle(START, self.run.coefs[0], 1.0, intercept=self.values["intercept"])]
+
+    @per_fit
+    def risk(self) -> dict[int, float]:
+        return dict(
+            zip(self.steps, risks(self.loss, self.run.coefs[self.steps], self.x, self.y), strict=True)
+        )
+
+    def card(self, step: int) -> Card:
+        run, shown = self.run, slice(0 if self.values["intercept"] else 1, None)
+        risk = formula(rf"L(w) = \sum {FORMULAS[self.loss]} = @0", num(self.risk[step], 5))
+        old = vec(run.coefs[step, shown])
+        if step == len(run.rates):
+            slope = gradient(self.loss, run.coefs[step], self.x, self.y, self.values["intercept"])
+            title = "At the minimum" if run.outcome is Outcome.converged else "The last iterate"
+            return card(title, risk, formula("w = @0", old), formula(r"\nabla L = @0", vec(slope[shown], 2)))
+        single = self.values["single"]
+        return card(
+            f"Step {step + 1:,}: "
+            + (f"follow point {self.rows[run.rows[step]] + 1:,}" if single else "go downhill"),
+            risk,
+            formula(r"w \leftarrow w - \eta\, \nabla " + ("l_i" if single else "L")),
+            formula(r"= @0 - @1 \cdot @2", old, num(run.rates[step]), vec(self.gradients[step, shown])),
+            formula("= @0", vec(run.coefs[step + 1, shown])),
+        )
+
+    @per_fit
+    def gradients(self) -> Array:
+        return self.run.gradients
+
+    def panels(self) -> dict[str, Callable[[], Panel]]:
+        return {
+            "surface": lambda: surface_panel(self, START),
+            "losses": self._losses_panel,
+            "risk": lambda: Panel(series("Risk L(w)", self.steps, list(self.risk.values()), include=[0])),
+            "probe": self.probe_panel,
+            "own": lambda: self.own_panel(
+                caption="A line does not fix ‖w‖, so yours is scored at its best one."
+            ),
+        }
+
+    def _losses_panel(self) -> Panel:
+        sample = slice(None, None, self.used // MOST_ON_CURVE + 1)
+        x, y = self.x[sample], self.y[sample]
+
+        def on_curve(step: int) -> list[Trace]:
+            margins = signs(y) * self.run.steps[step].value(x)
+            spots = path(-margins, loss_values(self.loss, margins))
+            return [dots(spots[:, y == code], "", colour, 8) for code, colour in enumerate(self.colours)]
+
+        curves = [
+            line(path(CURVE, loss_values(loss, -CURVE)), TITLES[loss], STYLES[loss][0], *look)
+            for loss in Loss
+            for look in [(3, "solid") if loss is self.loss else (1.2, STYLES[loss][1])]
+        ]
+        chart = Chart(
+            Axis("−y·wᵀx (mistakes lie right of 0)", -3, 3), Axis("Loss", -0.2, 4), curves, on_curve
+        )
+        return Panel(chart, caption="The dots are the points, on the loss in use.")
+
+    def probe_rows(self, features: Array) -> Sequence[Row]:
+        return [formula(r"f(x) = w_0 + w^T x"), *self.hyperplane_rows(features)[1:]]
+
+    def objective(self, coef: Array) -> tuple[str, float, float]:
+        yours = min(best_scale_risk(self.loss, side * coef, self.x, self.y) for side in (1, -1))
+        rescaled = self.loss is Loss.perceptron
+        fit = (
+            best_scale_risk(self.loss, self.model.coef, self.x, self.y)
+            if rescaled
+            else self.risk[self.steps[-1]]
+        )
+        return "Risk", yours, fit
+
+    def coefficient_rows(self) -> dict[str, Array]:
+        return {"f": self.model.coef}
+
+    def step_table(self) -> Table:
+        run = self.run
+        table = {"step": np.arange(len(run.coefs)), **self.coefficient_columns(run.coefs, "w")}
+        return table | {"η": [None, *run.rates.tolist()]}
+
+    def facts(self) -> dict[str, str]:
+        return super().facts() | {"risk": num(self.risk[self.steps[-1]]), "first_risk": num(self.risk[0])}

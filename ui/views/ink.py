@@ -1,0 +1,93 @@
+"""Colours, and builders for the Plotly traces that views draw with."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.run import Array
+
+# Okabe and Ito's colours first. Each class has its own shape too, for greyscale and colour blindness.
+CLASS_COLOURS = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9"),
+    *("#b5a800", "#8465c4", "#a6761d", "#44aa99", "#8a8f98", "#b5406f"),
+)
+CLASS_SYMBOLS = (
+    *("circle", "triangle-up", "square", "diamond", "triangle-down", "cross"),
+    *("x", "star", "pentagon", "triangle-left", "triangle-right", "hexagon"),
+)
+
+INK = "#1b2430"
+MUTED = "#66717f"
+PAPER = "#ffffff"
+ALERT = "#d1293d"
+ACCENT = "#6d3fd1"
+GOOD = "#12805c"
+# Views draw for a light page. On a dark one the stage swaps these colours.
+ON_DARK = {
+    INK: "#eef1f6",
+    MUTED: "#9aa5b4",
+    PAPER: "#11151c",
+    ALERT: "#ff6b7a",
+    ACCENT: "#b69cff",
+    GOOD: "#43d19e",
+}
+
+NOTHING = np.empty((2, 0))
+
+
+class Trace(NamedTuple):
+    """A Plotly scatter trace, split into what stays (`style`) and what changes from frame to frame.
+
+    A trace with a name has a legend entry. `meta.ease` lets the player glide between two frames, and
+    `meta.keep` marks what "Keep this line" keeps.
+    """
+
+    style: dict[str, Any]
+    xy: Array
+
+    def eased(self) -> "Trace":
+        return self._flagged("ease")
+
+    def keepable(self) -> "Trace":
+        return self._flagged("keep")
+
+    def _flagged(self, flag: str) -> "Trace":
+        self.style.setdefault("meta", {})[flag] = True
+        return self
+
+
+def path(x: ArrayLike, y: ArrayLike) -> Array:
+    return np.array([x, y], dtype=float).reshape(2, -1)
+
+
+def through(*spots: ArrayLike) -> Array:
+    """The path through the given (x, y) spots."""
+    return np.array(spots, dtype=float).reshape(-1, 2).T
+
+
+def line(xy: Array, name: str = "", colour: str = INK, width: float = 2.5, dash: str = "solid") -> Trace:
+    return Trace({"mode": "lines", "name": name, "line": {"color": colour, "width": width, "dash": dash}}, xy)
+
+
+def area(xy: Array, name: str = "", colour: str = MUTED, opacity: float = 0.12) -> Trace:
+    style = {"mode": "none", "name": name, "fill": "toself", "fillcolor": colour, "opacity": opacity}
+    return Trace(style, xy)
+
+
+def dots(xy: Array, name: str = "", colour: str = INK, size: float = 7, symbol: str = "circle") -> Trace:
+    marker = {"color": colour, "size": size, "symbol": symbol, "line": {"color": PAPER, "width": 1}}
+    return Trace({"mode": "markers", "name": name, "marker": marker}, xy)
+
+
+def rings(xy: Array, name: str = "", colour: str = ALERT, size: float = 22) -> Trace:
+    marker = {"color": colour, "size": size, "symbol": "circle-open", "line": {"color": colour, "width": 3}}
+    return Trace({"mode": "markers", "name": name, "marker": marker}, xy)
+
+
+def arrow(xy: Array, name: str = "", colour: str = INK, width: float = 2.5) -> Trace:
+    """From the first of two spots to the second."""
+    trace = line(xy, name, colour, width)
+    head = {"color": colour, "size": [0, 13], "symbol": "arrow", "angleref": "previous", "line": {"width": 0}}
+    trace.style.update(mode="lines+markers", marker=head)
+    return trace.eased()

@@ -1,0 +1,179 @@
+"""What views of labelled points share: the classes in use, the features, and the known truth."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from engine.contours import traced_boundary
+from engine.evaluate import confusion, error_rate
+from engine.features import Features
+from engine.regions import Regions, regions
+from engine.rules import Classifier
+from engine.run import Array
+from engine.simulate import Truth, fresh_points, truth
+
+from ..scene.points import MOST_CLASSES
+from ..scene.sources import dials_of, has_truth
+from .classifier_options import REST
+from .ink import CLASS_COLOURS, MUTED, Trace, line
+from .view import AnyRun, Table, View, per_fit
+from .words import Verdict, equation, polynomial, prompt
+
+TEST_POINTS = 20_000
+
+
+class LabelledView(View[AnyRun]):
+    """`raw` are the points that the fit uses, `x` their features, and `y` their codes from 0."""
+
+    @property
+    def two_class(self) -> bool:
+        return "plus" in self.values
+
+    @property
+    def quadratic(self) -> bool:
+        return bool(self.values["quadratic"])
+
+    @per_fit
+    def groups(self) -> list[tuple[int, ...]]:
+        """The scene's classes that make up each class of the fit."""
+        present = self.points.present
+        if not self.two_class or len(present) <= 2:
+            return [(code,) for code in present]
+        plus, minus = int(self.values["plus"]), self.values["minus"]
+        return [(plus,), tuple(code for code in present if code != plus and minus in (REST, str(code)))]
+
+    @per_fit
+    def recode(self) -> Array:
+        """The fit's code for each of the scene's, or −1 for a class that is left out."""
+        codes = np.full(MOST_CLASSES, -1)
+        for code, group in enumerate(self.groups):
+            codes[list(group)] = code
+        return codes
+
+    @per_fit
+    def rows(self) -> Array:
+        return np.flatnonzero(self.recode[self.points.y] >= 0)
+
+    @per_fit
+    def raw(self) -> Array:
+        return self.points.x if len(self.rows) == len(self.points) else self.points.x[self.rows]
+
+    @per_fit
+    def y(self) -> Array:
+        return np.asarray(self.recode[self.points.y[self.rows]])
+
+    @per_fit
+    def features(self) -> Features:
+        return Features.of(
+            self.raw, quadratic=self.quadratic, standardise=self.values.get("standardise", False)
+        )
+
+    @per_fit
+    def x(self) -> Array:
+        return self.features(self.raw)
+
+    @per_fit
+    def names(self) -> list[str]:
+        return [self.points.names[group[0]] if len(group) == 1 else "the rest" for group in self.groups]
+
+    @per_fit
+    def colours(self) -> list[str]:
+        return [CLASS_COLOURS[group[0]] if len(group) == 1 else MUTED for group in self.groups]
+
+    @property
+    def used(self) -> int:
+        return len(self.rows)
+
+    def arguments(self) -> tuple[Any, ...]:
+        return self.x, self.y
+
+    def preparation(self) -> list[str]:
+        lines = []
+        if any(group != (code,) for code, group in enumerate(self.groups)) or self.used < len(self.points):
+            codes = self.recode[: max(self.points.present) + 1].tolist()
+            lines += [
+                f"y = np.array({codes})[y]  # the classes in use, from 0",
+                "x, y = x[y >= 0], y[y >= 0]",
+            ]
+        features = self.features
+        if features.quadratic or features.standardise:
+            keywords = f"quadratic={features.quadratic}, standardise={features.standardise}"
+            lines.append(f"x = engine.Features.of(x, {keywords})(x)")
+        return lines
+
+    def obstacle(self) -> Verdict | None:
+        points = self.points
+        if not len(points):
+            return prompt("Click in the plane to place points, then pick the next class above it for more.")
+        if len(points.columns) == 1:
+            return prompt(
+                "This data has one column, and a classifier here needs two. The EM page can use it."
+            )
+        if len(points.present) == 1:
+            other = points.names[points.present[0] == 0]
+            return prompt(f"All points are in one class. Pick class {other} above the plane, and place some.")
+        if not self.groups[1]:
+            return prompt("Class +1 and class −1 are the same class. Pick another for one of them.")
+        return None
+
+    def class_legend(self) -> dict[int, str]:
+        if self.blocked:
+            return super().class_legend()
+        signs = [" (+1)", " (−1)"] if self.two_class else [""] * len(self.groups)
+        pairs = zip(self.groups, signs, strict=True)
+        return {code: self.points.names[code] + sign for group, sign in pairs for code in group}
+
+    def notes(self) -> list[str]:
+        notes = []
+        if self.used < len(self.points):
+            notes.append("The faint points belong to other classes, and are not used.")
+        if self.features.standardise:
+            notes.append("The numbers are for the standardised columns z₁ and z₂.")
+        return notes
+
+    def regions_of(self, model: Classifier, lead: float = 0.0, degree: int = 1) -> Regions:
+        degree = max(degree, self.features.degree)
+        return regions(lambda spots: model.scores(self.features(spots)), self.cut, degree, lead)
+
+    def equation_of(self, coef: Array, digits: int = 4) -> str:
+        """Where a hyperplane in the features is zero."""
+        if self.quadratic:
+            return f"{polynomial(coef, self.features.names, digits)} = 0"
+        return equation(self.features.to_plane(coef), self.home, digits)
+
+    def confusion_table(self, predicted: Array) -> Table:
+        counts = confusion(self.y, predicted, len(self.groups))
+        columns = {f"predicted {name}": column for name, column in zip(self.names, counts.T, strict=True)}
+        return {"true class": self.names, **columns}
+
+    def coefficient_names(self) -> Sequence[str]:
+        return ("1", *self.features.names)
+
+    @per_fit
+    def truth(self) -> Truth | None:
+        """The distribution behind the points, if it is known and the fit uses just its classes."""
+        source = self.points.source
+        if not has_truth(self.points):
+            return None
+        known = truth(source.slug, **dials_of(source))
+        classes = known.rule.scores(self.raw[:1]).shape[1]
+        return known if self.groups == [(code,) for code in range(classes)] else None
+
+    @per_fit
+    def test_set(self) -> tuple[Array, Array]:
+        source = self.points.source
+        x, y = fresh_points(source.slug, TEST_POINTS, source.settings["seed"], **dials_of(source))
+        return self.features(x), y
+
+    def test_error(self, model: Classifier) -> float:
+        return error_rate(model, *self.test_set)
+
+    def true_boundary(self) -> list[Trace]:
+        if self.truth is None:
+            return []
+        scores, degree = self.truth.rule.scores, self.truth.degree
+        xy = regions(scores, self.cut, degree).boundary if degree else traced_boundary(scores, self.cut)
+        trace = line(xy, "Bayes boundary", MUTED, 9)
+        trace.style["opacity"] = 0.4
+        return [trace]

@@ -1,0 +1,174 @@
+"""Least squares on an indicator matrix. It plays as its construction: Y, each fitted column, the regions."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from engine.geometry import join
+from engine.least_squares import LeastSquares, fit_least_squares, masked_classes
+from engine.lines import squared_error_at_best_scale
+from engine.rules import Hyperplane
+from engine.run import Array, Run
+
+from .classifier import ClassifierView, Row
+from .classifier_options import QUADRATIC, SECTION, SHARED
+from .ink import INK, NOTHING, Trace, area, line
+from .panels import Panel
+from .view import Call, Contender, Marks, Table, panel_option, per_fit
+from .words import Card, Grid, Offer, Verdict, card, formula, listed, num, polynomial, success, trouble, vec
+
+CALL = Call(
+    fit_least_squares,
+    {},
+    ("sklearn.linear_model", "RidgeClassifier(alpha=1e-12)"),
+    "It codes the classes as ±1 and not as 1 and 0. That changes the coefficients, and not the predictions.",
+)
+LEVELS = (0.0, 0.5, 1.0)
+ROWS_SHOWN = 4
+
+
+class LeastSquaresView(ClassifierView[Run[LeastSquares]]):
+    DATA = "clusters"
+    OPTIONS = (QUADRATIC, SECTION, *SHARED)
+    PANEL = panel_option(section="Cross-section", matrices="X, Y and β̂", probe="Probe", own="Try it")
+    CONTENDERS = (Contender("least_squares", "Least squares", CALL),)
+
+    def call(self) -> Call[Run[LeastSquares]]:
+        return CALL
+
+    def frame_steps(self) -> list[int]:
+        return list(range(len(self.groups) + 2)) if self.model else []
+
+    @per_fit
+    def masked(self) -> list[int]:
+        return masked_classes(self.model, self.x, self.y)
+
+    def verdict(self) -> Verdict:
+        if self.model is None:
+            return self.undetermined()
+        if not self.masked:
+            return success(
+                f"Least squares predicts the class with the largest Ŷ, and gets {self.errors_phrase()}."
+            )
+        names = listed([self.names[code] for code in self.masked])
+        text = f"Masking: least squares gives away most of {names}, where other classes' Ŷ stay on top."
+        return trouble(
+            text, *([] if self.quadratic else [Offer("Add quadratic features", {"quadratic": True})])
+        )
+
+    def plane(self, step: int) -> list[Trace]:
+        done, code = step == self.steps[-1], step - 1
+        levels = []
+        if 0 < step < self.steps[-1]:
+            coef = self.model.coef[code]
+            levels = [self.regions_of(Hyperplane(coef - np.eye(len(coef))[0] * level)) for level in LEVELS]
+        shades = [
+            area(levels[rung].areas[0] if levels and owner == code else NOTHING, "", colour, 0.11)
+            for owner, colour in enumerate(self.colours)
+            for rung in range(len(LEVELS))
+        ]
+        contours = line(join(level.boundary for level in levels), "Ŷₖ = 0, ½ and 1", INK, 1.3, "dash")
+        return [*shades, *self.painted(self.model if done else None), contours]
+
+    def marks(self, step: int) -> Marks:
+        return self.ringed_by(self.model if step == self.steps[-1] else None)
+
+    def card(self, step: int) -> Card:
+        if step == 0:
+            rows = [[name, vec(row)] for name, row in zip(self.names, np.eye(len(self.names)), strict=True)]
+            return card("Turn each class into a row of Y", Grid(["Class", "Row of Y"], rows, self.colours))
+        if step < self.steps[-1]:
+            name = self.names[step - 1]
+            return card(
+                f"Regress the column of {name}",
+                formula(r"\hat\beta_k = (X^T X)^{-1} X^T Y_k"),
+                f"Ŷ = {polynomial(self.model.coef[step - 1], self.features.names)}",
+                f"This is a slope that aims at 1 on the points of {name}, and at 0 on all others.",
+            )
+        boundary = self.boundary_equation()
+        return card(
+            "The largest Ŷ wins",
+            formula(r"\hat\beta = (X^T X)^{-1} X^T Y, \qquad \hat Y = X \hat\beta"),
+            formula(r"\|Y - \hat Y\|^2 = @0", num(self.model.squared_error(self.x, self.y))),
+            f"The two are equal on {boundary}."
+            if boundary
+            else "A boundary lies where the two largest are equal.",
+        )
+
+    def panels(self) -> dict[str, Callable[[], Panel]]:
+        caption = "The Ŷₖ sum to 1 everywhere, but they leave [0, 1]."
+        return {
+            "section": lambda: self.section_panel("Ŷₖ", self.model.scores, caption),
+            "matrices": self._matrices_panel,
+            "probe": self.probe_panel,
+            "own": self.own_panel,
+        }
+
+    def _rows_of(self, rows: Sequence[int]) -> Grid:
+        cells = [
+            [f"{self.rows[i] + 1:,}", vec([1, *self.x[i]]), vec(np.eye(len(self.names))[self.y[i]])]
+            for i in rows
+        ]
+        return Grid(["Point", "Row of X", "Row of Y"], cells, [self.colours[self.y[i]] for i in rows])
+
+    def _matrices_panel(self) -> Panel:
+        columns = [[name, vec(row)] for name, row in zip(self.names, self.model.coef, strict=True)]
+        beta = Grid(["Class", "Column of β̂"], columns, self.colours)
+        first = self._rows_of(range(min(ROWS_SHOWN, self.used)))
+        return Panel(
+            card=card("The first rows, and the fit", first, beta), caption="“The numbers”, below, has all."
+        )
+
+    def probe_rows(self, features: Array) -> Sequence[Row]:
+        fitted = self.model.scores(features)[0]
+        terms = zip(self.names, self.model.coef, fitted, strict=True)
+        rows = [
+            [name, self.substituted(coef, features) * (not self.quadratic), num(value)]
+            for name, coef, value in terms
+        ]
+        nearest = int((((self.raw - self.probe) / self.points.frame.size) ** 2).sum(axis=1).argmin())
+        grid = Grid(
+            ["", "(1, x)·β̂ₖ", "Ŷₖ"],
+            [*rows, ["Sum", "", num(fitted.sum())]],
+            self.colours,
+            int(fitted.argmax()),
+        )
+        return [grid, "The nearest point:", self._rows_of([nearest])]
+
+    def objective(self, coef: Array) -> tuple[str, float, float]:
+        yours = squared_error_at_best_scale(Hyperplane(coef).value(self.x), self.y)
+        return "‖Y − Ŷ‖²", yours, self.model.squared_error(self.x, self.y)
+
+    def coefficient_rows(self) -> dict[str, Array]:
+        return {f"Ŷ of {name}": row for name, row in zip(self.names, self.model.coef, strict=True)}
+
+    def tables(self) -> dict[str, Table]:
+        design = dict(zip(self.coefficient_names(), [np.ones(self.used), *self.x.T], strict=True))
+        targets = {f"Y of {name}": (self.y == code).astype(int) for code, name in enumerate(self.names)}
+        return super().tables() | {"X and Y": {"point": self.rows + 1, **design, **targets}}
+
+    def step_table(self) -> Table:
+        return {
+            "step": self.steps[1:-1],
+            "column of": self.names,
+            **self.coefficient_columns(self.model.coef),
+        }
+
+    def point_columns(self) -> Table:
+        fitted = self.model.scores(self.features(self.points.x)).T if self.model else []
+        return {
+            **super().point_columns(),
+            **{f"Ŷ({name})": y for name, y in zip(self.names, fitted, strict=False)},
+        }
+
+    def facts(self) -> dict[str, str]:
+        kept = np.bincount(self.y[self.predicted == self.y], minlength=len(self.names))
+        weakest = int((kept / np.bincount(self.y)).argmin())
+        return super().facts() | {
+            "classes": str(len(self.names)),
+            "probe_values": listed(
+                [num(value, 3) for value in self.model.scores(self.features(self.probe))[0]]
+            ),
+            "weakest_class": self.names[weakest],
+            "weakest_kept": f"{kept[weakest]} of {(self.y == weakest).sum()}",
+        }

@@ -1,0 +1,300 @@
+"""Logistic regression by Newton's method."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from engine.logistic import LogisticRun, fit_logistic
+from engine.newton_report import (
+    NewtonStep,
+    along_direction,
+    best_scale_log_likelihood,
+    correct_digits,
+    newton_step,
+    standard_errors,
+)
+from engine.rules import Hyperplane
+from engine.run import Array, Outcome
+
+from ..scene.options import Switch
+from .classifier import ClassifierView, Row
+from .classifier_options import QUADRATIC, SHARED, start_option
+from .ink import ACCENT, ALERT, GOOD, INK, NOTHING, Trace, dots, line, path
+from .panels import Axis, Chart, Handle, Panel, series
+from .view import Call, Contender, Marks, Table, budget_option, panel_option, per_fit, thinned
+from .words import Card, Grid, Offer, Verdict, card, count, formula, listed, num, success, trouble, vec
+
+HALVING = Switch(
+    "halving",
+    "Step halving",
+    "Halves a Newton step until the likelihood does not fall. Without it, a full step can overshoot.",
+    True,
+)
+START = start_option("β₀ and then β, for each class but the last. Empty starts from zero.", most=66)
+STEPS = budget_option(500)
+PEER = "sklearn.linear_model", 'LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10)'
+DIFFERS = "It penalises unless C is infinite, models class 1 and not 0, and does not report separation."
+REACH = np.linspace(0, 2.2, 34)
+GAIN_AXIS = Axis("Gain ÷ promised gain", -1.2, 2.1)
+RULE = r"\beta \leftarrow \beta - H^{-1}\nabla"
+
+
+def _matrix(rows: int, columns: int, first: int) -> str:
+    cells = [
+        " & ".join(f"@{first + row * columns + column}" for column in range(columns)) for row in range(rows)
+    ]
+    return r"\left(\begin{smallmatrix}" + r"\\[2pt]".join(cells) + r"\end{smallmatrix}\right)"
+
+
+NUMBERS = rf"\large {_matrix(3, 1, 0)} - @15\, {_matrix(3, 3, 3)}^{{\!-1}}\! {_matrix(3, 1, 12)}"
+
+
+class LogisticView(ClassifierView[LogisticRun]):
+    DATA = "blobs"
+    OPTIONS = (HALVING, QUADRATIC, START, STEPS, *SHARED)
+    PANEL = panel_option(
+        likelihood="log L",
+        parabola="Parabola",
+        progress="Progress",
+        estimate="Estimate",
+        probe="Probe",
+        own="Try it",
+    )
+    CONTENDERS = (Contender("logistic", "Logistic", Call(fit_logistic, {}, PEER, DIFFERS)),)
+
+    @property
+    def size(self) -> int:
+        return int((len(self.groups) - 1) * (self.x.shape[1] + 1))
+
+    @property
+    def unbounded(self) -> bool:
+        return self.run.outcome in (Outcome.separable, Outcome.quasi_separable)
+
+    def call(self) -> Call[LogisticRun]:
+        keywords = {
+            "start": self.start(self.size),
+            "step_halving": self.values["halving"],
+            "max_steps": self.values["steps"] or None,
+        }
+        return Call(fit_logistic, keywords, PEER, DIFFERS)
+
+    def frame_steps(self) -> list[int]:
+        costly = self.quadratic and len(self.groups) > 3
+        return thinned(len(self.run.steps), 8, 14) if costly else super().frame_steps()
+
+    def verdict(self) -> Verdict:
+        taken = count(len(self.run.steps) - 1, "step")
+        match self.run.outcome:
+            case Outcome.converged:
+                return success(
+                    f"Newton's method reaches the maximum in {taken}, with {self.errors_phrase()}."
+                )
+            case Outcome.separable if self.truth and self.points.source.slug == "course":
+                return trouble(
+                    "Like 97% of samples of this size, this one is separable. So ‖β‖ runs away and no "
+                    "estimate exists, although the true classes overlap."
+                )
+            case Outcome.separable:
+                return trouble(
+                    "The classes are separable, so the likelihood has no maximum and ‖β‖ runs away. "
+                    "Add a point on the wrong side to get an estimate."
+                )
+            case Outcome.quasi_separable:
+                apart = (
+                    "The classes only meet on one line" if len(self.groups) == 2 else "Some classes lie apart"
+                )
+                return trouble(
+                    f"{apart}, so the likelihood has no maximum and part of β runs away. "
+                    "Make every class overlap another to get an estimate."
+                )
+            case Outcome.diverged:
+                text = "Full Newton steps overshoot further and further, and the likelihood collapses."
+                return trouble(text, Offer("Turn step halving on", {"halving": True}))
+            case Outcome.stalled:
+                text = "The probabilities are so near 0 and 1 that Newton's method finds no way up."
+                return trouble(text, Offer("Start from zero", {"start": None}))
+            case Outcome.step_limit:
+                return self.out_of_steps(STEPS, "the likelihood is still changing.")
+        return self.undetermined()
+
+    def notes(self) -> list[str]:
+        return super().notes() + self.start_notes(self.size)
+
+    def plane(self, step: int) -> list[Trace]:
+        return self.painted(self.run.steps[step], shaded=True)
+
+    def marks(self, step: int) -> Marks:
+        model = self.run.steps[step]
+        # At β = 0 every class ties, and no point is right or wrong.
+        return self.ringed_by(model if model.coef.any() else None)
+
+    def terms(self, step: int) -> NewtonStep:
+        if (NewtonStep, step) not in self.memo:
+            self.memo[NewtonStep, step] = newton_step(self.run.steps[step], self.x, self.y)
+        return self.memo[NewtonStep, step]  # type: ignore[no-any-return]
+
+    def card(self, step: int) -> Card:
+        run, terms = self.run, self.terms(step)
+        coef, last = run.steps[step].coef, step == len(run.steps) - 1
+        halvings = 0 if last else int(run.halvings[step])
+        if not last:
+            title = f"Newton step {step + 1}" + (f", halved {count(halvings, 'time')}" if halvings else "")
+        else:
+            title = (
+                "At the maximum: the gradient is 0"
+                if run.outcome is Outcome.converged
+                else "The last iterate"
+            )
+        if self.size == 3:
+            numbers = map(num, [*coef.ravel(), *terms.hessian.ravel(), *terms.gradient.ravel()])
+            arithmetic = formula(NUMBERS, *numbers, f"1/{2**halvings}" if halvings else "")
+        else:
+            sizes = num(run.norms[step]), num(np.abs(terms.gradient).max()), str(self.size)
+            arithmetic = formula(r"\|\beta\| = @0,\ \max|\nabla| = @1,\ H \text{ is } @2 \times @2", *sizes)
+        shown = len(self.groups) - 1
+        sums = [terms.expected_counts[:shown], np.bincount(self.y)[:shown]]
+        expected, observed = (num(each[0], 6) if shown == 1 else vec(each) for each in sums)
+        result = None if last or self.size > 3 else formula("= @0", vec(run.steps[step + 1].coef.ravel()))
+        return card(
+            title,
+            formula(RULE + r"\qquad \log L = @0", num(run.log_likelihoods[step], 7)),
+            arithmetic,
+            result,
+            formula(r"\sum P_i = @0,\ \allowbreak \sum y_i = @1", expected, observed),
+        )
+
+    def panels(self) -> dict[str, Callable[[], Panel]]:
+        return {
+            "likelihood": self._likelihood_panel,
+            "parabola": self._parabola_panel,
+            "progress": self._progress_panel,
+            "estimate": self._estimate_panel,
+            "probe": self.probe_panel,
+            "own": lambda: self.own_panel(
+                caption="A line does not fix ‖β‖, so yours is scored at its best one."
+            ),
+        }
+
+    def _likelihood_panel(self) -> Panel:
+        values = self.run.log_likelihoods[self.steps]
+        caption = "log L creeps towards a limit that no β reaches." if self.unbounded else ""
+        return Panel(series("Log-likelihood", self.steps, values), caption=caption)
+
+    def _progress_panel(self) -> Panel:
+        if self.run.outcome is Outcome.converged:
+            chart = series(
+                "Correct digits of β", self.steps, correct_digits(self.run)[self.steps], include=[0]
+            )
+            return Panel(chart, caption="Near the maximum, each step about doubles them.")
+        chart = series("‖β‖", self.steps, self.run.norms[self.steps], include=[0])
+        return Panel(chart, caption="A steeper β always fits a little better." if self.unbounded else "")
+
+    def _parabola_panel(self) -> Panel:
+        chart = Chart(Axis("Multiple of the Newton step", 0, REACH[-1]), GAIN_AXIS, moving=self._along)
+        return Panel(chart, caption="Newton jumps to the top of the parabola. Step back to see it differ.")
+
+    def _along(self, step: int) -> list[Trace]:
+        """Heights are shares of the gain that the parabola promises, so one pair of axes fits every step."""
+        run, direction = self.run, self.terms(step).direction
+        true = trusted = taken = rejected = NOTHING
+        if direction is not None:
+            trials = 0.5 ** np.arange(run.halvings[step] + 1 if step < len(run.halvings) else 0)
+            reach = np.concatenate([[1.0], trials, REACH])
+            actual, parabola = along_direction(run.steps[step], direction, self.x, self.y, reach)
+            here = run.log_likelihoods[step]
+            promised = parabola[0] - here
+            trusted = path(REACH, REACH * (2 - REACH))
+            # At the maximum the gain is lost in rounding.
+            if promised > 1e-12 * abs(here):
+                gains = np.maximum((actual - here) / promised, 100 * GAIN_AXIS.low)
+                true = path(REACH, gains[-len(REACH) :])
+                tried = path(trials, np.maximum(gains[1 : len(trials) + 1], 0.93 * GAIN_AXIS.low))
+                rejected, taken = tried[:, :-1], tried[:, -1:]
+        return [
+            line(true, "log L", INK),
+            line(trusted, "Newton's parabola", ACCENT, 2, "dash"),
+            dots(taken, "Taken", GOOD, 12),
+            dots(rejected, "Rejected", ALERT, 11, "x"),
+        ]
+
+    @per_fit
+    def uncertainty(self) -> Array | None:
+        return standard_errors(self.model, self.x, self.y) if self.run.outcome is Outcome.converged else None
+
+    def _estimate_panel(self) -> Panel:
+        errors = self.uncertainty
+        columns = [
+            [
+                num(value) + ("" if errors is None else f" ± {num(errors[k, j], 2)}")
+                for j, value in enumerate(row)
+            ]
+            for k, row in enumerate(self.model.coef)
+        ]
+        rows = [[name, *cells] for name, *cells in zip(self.coefficient_names(), *columns, strict=True)]
+        title = "β at the last iterate" if errors is None else "β and its standard errors"
+        against = f"These give the log-odds against {self.names[-1]}."
+        return Panel(
+            card=card(title, Grid(["", *self.names[:-1]], rows), against),
+            caption="Drag the green line in the plane to set the start." * (len(self.groups) == 2),
+            handles=[self._start_handle()] if len(self.groups) == 2 and not self.handles() else [],
+        )
+
+    def _start_handle(self) -> Handle:
+        return self.start_handle(START, self.run.steps[0].coef[0], 6 / max(self.points.frame.size))
+
+    def handles(self) -> list[Handle]:
+        started = self.steps and len(self.groups) == 2 and self.run.steps[0].coef[0, 1:3].any()
+        return [self._start_handle()] if started else []
+
+    def probe_rows(self, features: Array) -> Sequence[Row]:
+        scores, posterior = self.model.scores(features)[0], self.model.posterior(features)[0]
+        rows = [
+            [name, num(score), num(p)] for name, score, p in zip(self.names, scores, posterior, strict=True)
+        ]
+        return [
+            formula(r"\eta_k = \beta_{k0} + x^T\beta_k, \qquad P_k = e^{\eta_k} \big/ \sum_l e^{\eta_l}"),
+            f"η = {self.substituted(self.model.coef[0], features)} for {self.names[0]}",
+            Grid(["", "Log-odds η", "Posterior P"], rows, self.colours, int(scores.argmax())),
+        ]
+
+    def objective(self, coef: Array) -> tuple[str, float, float]:
+        values = Hyperplane(coef).value(self.x)
+        yours = max(best_scale_log_likelihood(side * values, self.y) for side in (1, -1))
+        return "Log-likelihood", yours, float(self.run.log_likelihoods[-1])
+
+    def coefficient_rows(self) -> dict[str, Array]:
+        return {
+            f"{name} against {self.names[-1]}": row
+            for name, row in zip(self.names, self.model.coef, strict=False)
+        }
+
+    def tables(self) -> dict[str, Table]:
+        tables = super().tables()
+        if self.steps:
+            terms = self.terms(self.steps[-1])
+            labels = [f"{name}: {term}" for name in self.names[:-1] for term in self.coefficient_names()]
+            hessian = {f"H[{label}]": column for label, column in zip(labels, terms.hessian, strict=True)}
+            errors = {} if self.uncertainty is None else {"standard error": self.uncertainty.ravel()}
+            tables["At the last iterate"] = {"": labels, **errors, "∇": terms.gradient.ravel(), **hessian}
+        return tables
+
+    def step_table(self) -> Table:
+        run = self.run
+        coefs = np.array([model.coef for model in run.steps])
+        table = {"step": np.arange(len(coefs)), "log L": run.log_likelihoods, "halvings": [0, *run.halvings]}
+        for code, name in enumerate(self.names[:-1]):
+            table |= self.coefficient_columns(coefs[:, code], "β" if len(self.groups) == 2 else f"β {name} ")
+        return table
+
+    def facts(self) -> dict[str, str]:
+        run = self.run
+        facts = super().facts() | {
+            "log_likelihood": num(run.log_likelihoods[-1]),
+            "norm": num(run.norms[-1], 3),
+            "halvings": str(run.halvings.sum()),
+            "expected_count": num(self.terms(self.steps[-1]).expected_counts[0], 6),
+            "count": str((self.y == 0).sum()),
+        }
+        if run.outcome is Outcome.converged and len(run.steps) > 2:
+            facts["digits"] = listed([f"{digits:.1f}" for digits in correct_digits(run)[1:-1][-4:]])
+        return facts

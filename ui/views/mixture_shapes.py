@@ -1,0 +1,66 @@
+"""How a mixture is drawn: ellipses in the plane, curves on a line, and soft colours on the points."""
+
+import math
+
+import numpy as np
+
+from engine.evaluate import histogram
+from engine.geometry import ellipse
+from engine.mixture_model import Mixture
+from engine.run import Array
+
+from .ink import CLASS_COLOURS, INK, MUTED, Trace, area, dots, line, path
+
+PALETTE = np.array([list(bytes.fromhex(colour[1:])) for colour in CLASS_COLOURS], dtype=float)
+DEVIATIONS = np.linspace(-4, 4, 49)
+
+
+def blended(gamma: Array) -> Array:
+    """Each point's colour is the components' mixed by γ, and its shape that of the largest."""
+    # Steps of 1/16 look smooth, and let the stage reuse its small pictures.
+    shares = np.round(16 * gamma)
+    colours = shares @ PALETTE[: gamma.shape[1]] / shares.sum(axis=1, keepdims=True)
+    return np.column_stack([colours, gamma.argmax(axis=1)])
+
+
+class InPlane:
+    def backdrop(self) -> list[Trace]:
+        return []
+
+    def of(self, mixture: Mixture) -> list[Trace]:
+        traces = []
+        for j, (mean, covariance) in enumerate(zip(mixture.means, mixture.covariances, strict=True)):
+            colour, outer = CLASS_COLOURS[j], ellipse(mean, covariance)
+            outline = line(outer, f"Component {j + 1}, to 2σ", colour).keepable()
+            traces += [area(outer, "", colour, 0.1), outline]
+        return [trace.eased() for trace in (*traces, dots(mixture.means.T, "Means", INK, 13, "cross"))]
+
+
+class OnLine:
+    def __init__(self, values: Array, span: tuple[float, float]) -> None:
+        self.edges, self.density = histogram(values, *span) if len(values) else (np.array(span), np.zeros(1))
+
+    def height(self, final: Mixture | None) -> float:
+        """Room for the histogram and the fit, on a coarse ladder so that an edit seldom changes it."""
+        bars = max(float(self.density.max()), 1 / (self.edges[-1] - self.edges[0]))
+        peak = 0.0 if final is None else float(final.weighted_densities(final.means).sum(axis=1).max())
+        return float(1.3 ** math.ceil(math.log(1.05 * min(max(bars, peak), 2 * bars), 1.3)))
+
+    def backdrop(self) -> list[Trace]:
+        heights = np.concatenate([[0], np.repeat(self.density, 2), [0]])
+        return [area(path(np.repeat(self.edges, 2), heights), "Histogram", MUTED, 0.2)]
+
+    def of(self, mixture: Mixture) -> list[Trace]:
+        # Each curve has a grid of its own, so that it stays smooth however narrow it gets.
+        grids = mixture.means + np.sqrt(mixture.covariances[:, 0]) * DEVIATIONS
+        densities = mixture.weighted_densities(grids.reshape(-1, 1))
+        traces = []
+        for j, grid in enumerate(grids):
+            curve = path(grid, densities[j * len(grid) : (j + 1) * len(grid), j])
+            traces += [
+                area(curve, "", CLASS_COLOURS[j], 0.15),
+                line(curve, f"Component {j + 1}", CLASS_COLOURS[j]),
+            ]
+        order = np.argsort(grids.ravel())
+        total = line(path(grids.ravel()[order], densities.sum(axis=1)[order]), "Their sum", INK, 1.8, "dash")
+        return [trace.eased() for trace in (*traces, total.keepable())]

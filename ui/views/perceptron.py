@@ -1,0 +1,260 @@
+"""Rosenblatt's perceptron: one mistake, one update."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from engine.geometry import foot, join
+from engine.lines import fan_of_starts
+from engine.losses import Loss, best_scale_risk
+from engine.perceptron import Novikoff, PerceptronRun, fit_perceptron, mistake_trace, mistakes, novikoff_bound
+from engine.run import Array, Outcome
+
+from ..scene.options import Number, Place, Switch
+from ..scene.sources import LARGEST_SEED
+from .classifier import ClassifierView, Row
+from .classifier_options import MINUS, PLUS, QUADRATIC, SHARED, STANDARDISE, start_option
+from .ink import ALERT, GOOD, INK, MUTED, NOTHING, Trace, arrow, line, rings, through
+from .panels import Handle, Panel, series
+from .view import Call, Contender, Marks, Table, budget_option, panel_option, per_fit
+from .words import Card, Grid, Offer, Verdict, card, count, formula, num, success, trouble, vec
+
+BATCH = Switch(
+    "batch", "All mistakes at once", "Batch mode: each update adds the sum over all mistakes.", False
+)
+RATE = Number(
+    "rate",
+    "Learning rate ρ",
+    "How much of a mistake is added. From a zero start it only rescales β, and the lines stay the same.",
+    1.0,
+    1e-6,
+    1e6,
+    stops=(0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0),
+)
+SHUFFLE = Number(
+    "shuffle",
+    "Shuffle seed",
+    "0 visits the points in the data's order. Any other number shuffles them once.",
+    0,
+    0,
+    LARGEST_SEED,
+    place=Place.folded,
+)
+START = start_option("β₀ and then β, with commas between them. Empty starts from zero.")
+STEPS = budget_option(500_000)
+OTHER_STARTS = 5
+RULE = r"(\beta_0, \beta) \leftarrow (\beta_0, \beta) + \rho\, y_i\,(1, x_i)"
+BATCH_RULE = r"(\beta_0, \beta) \leftarrow (\beta_0, \beta) + \rho \sum_{i \in M} y_i\,(1, x_i)"
+PEER = "sklearn.linear_model", "Perceptron(shuffle=False, tol=None)"
+DIFFERS = "It runs a fixed number of passes, has no batch mode, and does not say if the data is separable."
+
+
+class PerceptronView(ClassifierView[PerceptronRun]):
+    DATA = "gap"
+    OPTIONS = (PLUS, MINUS, RATE, BATCH, QUADRATIC, STANDARDISE, START, SHUFFLE, STEPS, *SHARED)
+    PANEL = panel_option(
+        mistakes="Mistakes", criterion="Loss D", bound="Bound", starts="Starts", probe="Probe", own="Try it"
+    )
+    CONTENDERS = (Contender("perceptron", "Perceptron", Call(fit_perceptron, {}, PEER, DIFFERS), True),)
+
+    def call(self) -> Call[PerceptronRun]:
+        keywords = {
+            "start": self.start(self.x.shape[1] + 1),
+            "rate": self.values["rate"],
+            "batch": self.values["batch"],
+            "shuffle_seed": self.values["shuffle"] or None,
+            "max_steps": self.values["steps"] or None,
+        }
+        return Call(fit_perceptron, keywords, PEER, DIFFERS)
+
+    def verdict(self) -> Verdict:
+        run, updates = self.run, count(len(self.run.steps) - 1, "update")
+        shape = "conic" if self.quadratic else "line"
+        if run.outcome is Outcome.converged:
+            return success(f"The perceptron separates the classes after {updates}, and stops.")
+        if run.outcome is Outcome.step_limit:
+            easier = [] if self.features.standardise else [Offer("Standardise", {"standardise": True})]
+            text = f"A {shape} separates these classes, but the perceptron has not found one in {updates}."
+            return trouble(text, *self.run_longer(STEPS), *easier)
+        curved = [] if self.quadratic else [Offer("Try quadratic features", {"quadratic": True})]
+        ending = f"repeats itself every {count(run.cycle[1], 'update')}" if run.cycle else "never stops"
+        return trouble(
+            f"These classes overlap, so no {shape} separates them and the perceptron {ending}.", *curved
+        )
+
+    def notes(self) -> list[str]:
+        return super().notes() + self.start_notes(self.x.shape[1] + 1)
+
+    def plane(self, step: int) -> list[Trace]:
+        coefs = self.run.coefs
+        following = coefs[step + 1] if step + 1 < len(coefs) else None
+        traces = self.painted(self.run.steps[step])
+        traces.append(line(self.curve_of(following), "After the update", MUTED, 1.8, "dash"))
+        if not self.values["batch"]:
+            culprit = NOTHING if following is None else through(self.raw[self.run.rows[step]])
+            traces.append(rings(culprit, "Fixed next", size=28))
+        if self.equal_scale and not self.quadratic:
+            traces += self._arrows(coefs[step], following)
+        return traces
+
+    def _arrows(self, coef: Array, following: Array | None) -> list[Trace]:
+        """The normal, and the vector that is added to its tip, to one scale."""
+        old, new = self.features.to_plane(np.array([coef, coef if following is None else following]))
+        longest = max(np.hypot(*old[1:]), np.hypot(*new[1:]))
+        scale = 0.22 * max(self.home.size) / longest if longest else 0.0
+        base = foot(old, self.home.centre)
+        tip, target = base + scale * old[1:], base + scale * new[1:]
+        return [
+            arrow(through(base, tip) if old[1:].any() else NOTHING, "Normal β", INK, 2),
+            arrow(through(tip, target) if (tip != target).any() else NOTHING, "Added to β", ALERT, 2.5),
+        ]
+
+    def marks(self, step: int) -> Marks:
+        return self.ringed(lambda x, y: mistakes(self.run.coefs[step], x, y))
+
+    def highlighted(self) -> Array:
+        return np.asarray(
+            self.rows[self.run.rows[[step for step in self.steps if step < len(self.run.rows)]]]
+        )
+
+    def card(self, step: int) -> Card:
+        last = len(self.run.coefs) - 1
+        if step < last:
+            return card(f"Update {step + 1:,}: {self._culprit(step)}", *self._update(step))
+        wrong = self.trace[0][-1]
+        title = f"Stopped with {count(wrong, 'mistake')} left" if wrong else "Done: no mistakes are left"
+        if not last:
+            return card(title, "The start already has every point on its own side.")
+        return card(title, f"In the last update, {self._culprit(last - 1)}:", *self._update(last - 1))
+
+    def _culprit(self, step: int) -> str:
+        if self.values["batch"]:
+            return f"M holds {count(self.trace[0][self.steps.index(step)], 'mistake')}"
+        return f"point {self.rows[self.run.rows[step]] + 1:,} is a mistake"
+
+    def _update(self, step: int) -> list[Row]:
+        old, new = self.run.coefs[step : step + 2]
+        rate = self.values["rate"]
+        result = formula("= @0", vec(new, 5))
+        if self.values["batch"]:
+            total = formula(r"= @0 + @1 \cdot @2", vec(old, 5), num(rate), vec((new - old) / rate, 5))
+            return [formula(BATCH_RULE), total, result]
+        row = self.run.rows[step]
+        sign = "+1" if self.y[row] == 0 else "−1"
+        value = old[0] + self.x[row] @ old[1:]
+        return [
+            formula(r"y_i\, f(x_i) = (@0) \cdot (@1) \le 0", sign, num(value)),
+            formula(RULE),
+            formula(
+                r"= @0 + @1 \cdot (@2) \cdot @3", vec(old, 5), num(rate), sign, vec([1, *self.x[row]], 5)
+            ),
+            result,
+        ]
+
+    @per_fit
+    def trace(self) -> tuple[Array, Array]:
+        return mistake_trace(self.run.coefs[self.steps], self.x, self.y)
+
+    def panels(self) -> dict[str, Callable[[], Panel]]:
+        def by_update(title: str, which: int, caption: str) -> Callable[[], Panel]:
+            values = self.trace[which]
+            return lambda: Panel(
+                series(title, self.steps, values, step_title="Update", include=[0]), caption=caption
+            )
+
+        return {
+            "mistakes": by_update("Mistakes", 0, "Fixing one mistake can make new ones."),
+            "criterion": by_update("D", 1, "D = −Σ yᵢf(xᵢ), summed over the mistakes."),
+            "bound": self._bound_panel,
+            "starts": self._starts_panel,
+            "probe": self.probe_panel,
+            "own": lambda: self.own_panel(
+                caption="D is taken at ‖β‖ = 1, since a line does not fix its scale."
+            ),
+        }
+
+    @per_fit
+    def novikoff(self) -> Novikoff | None:
+        keywords = {key: self.call().keywords[key] for key in ("start", "rate", "batch")}
+        return novikoff_bound(self.x, self.y, **keywords)
+
+    def _bound_panel(self) -> Panel:
+        if self.novikoff is None:
+            return Panel(
+                card=card("Novikoff's bound", "It holds for separable classes only, and these are not.")
+            )
+        radius, norm, bound = self.novikoff
+        reach = r"N R^2" if self.values["batch"] else "R^2"
+        from_start = rf"\|w - \rho {reach} w^*\|^2 / (\rho^2 {reach})"
+        most = from_start if self.run.coefs[0].any() else rf"{reach}\,\|w^*\|^2"
+        return Panel(
+            card=card(
+                "Novikoff's bound",
+                formula(r"R = \max \|(1, x_i)\| = @0", num(radius)),
+                formula(r"\|w^*\| = @0", num(norm)),
+                formula(rf"\text{{updates}} \le {most} = @0", num(bound)),
+                f"This run has taken {len(self.run.steps) - 1:,}. Here w* = (β₀, β) is the maximal margin's "
+                "solution, which grows as the gap narrows.",
+            )
+        )
+
+    @per_fit
+    def other_runs(self) -> list[tuple[Array, int, Outcome]]:
+        starts = fan_of_starts(self.x, OTHER_STARTS if self.used <= 20_000 else 2)
+        keywords = self.call().keywords | {"max_steps": None}
+        runs = (fit_perceptron(self.x, self.y, **keywords | {"start": start}) for start in starts)
+        return [(run.coefs[-1].copy(), len(run.coefs) - 1, run.outcome) for run in runs]
+
+    def _starts_panel(self) -> Panel:
+        own = (self.run.coefs[-1], len(self.run.coefs) - 1, self.run.outcome)
+        rows = [
+            [
+                f"Start {index + 1}" if index else "Your start",
+                f"{updates:,}",
+                "yes" if end == "converged" else "no",
+            ]
+            for index, (_, updates, end) in enumerate([own, *self.other_runs])
+        ]
+        ends = join(self.curve_of(coef) for coef, _, _ in self.other_runs)
+        return Panel(
+            card=card("Each start ends on another line", Grid(["", "Updates", "Separates"], rows, marked=0)),
+            caption="Drag the green line in the plane to set your start.",
+            plane=[line(ends, "From other starts", MUTED, 1.2)],
+            handles=[] if self.handles() else [self._start_handle()],
+        )
+
+    def _start_handle(self) -> Handle:
+        return self.start_handle(START, self.run.coefs[0], 1.0)
+
+    def handles(self) -> list[Handle]:
+        return [self._start_handle()] if self.run.coefs[0, 1:3].any() else []
+
+    def backdrop(self) -> list[Trace]:
+        start = [line(self.curve_of(self.run.coefs[0]), "", GOOD, 1.2, "dot")] if self.handles() else []
+        return super().backdrop() + start
+
+    def probe_rows(self, features: Array) -> Sequence[Row]:
+        return self.hyperplane_rows(features)
+
+    def objective(self, coef: Array) -> tuple[str, float, float]:
+        yours, flipped, fit = (
+            best_scale_risk(Loss.perceptron, each, self.x, self.y) for each in (coef, -coef, self.model.coef)
+        )
+        return "Loss D", min(yours, flipped), fit
+
+    def coefficient_rows(self) -> dict[str, Array]:
+        return {"f": self.model.coef}
+
+    def step_table(self) -> Table:
+        run = self.run
+        table = {"update": np.arange(len(run.coefs)), **self.coefficient_columns(run.coefs)}
+        return (
+            table
+            if self.values["batch"]
+            else table | {"point fixed": [None, *(self.rows[run.rows] + 1).tolist()]}
+        )
+
+    def facts(self) -> dict[str, str]:
+        bound = {"bound": num(self.novikoff.bound)} if self.novikoff else {}
+        period = {"period": str(self.run.cycle[1])} if self.run.cycle else {}
+        return super().facts() | bound | period

@@ -1,0 +1,128 @@
+"""Numbers as people write them, and the pieces of a card. All text here is shown as text."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from engine.geometry import Box, slope_intercept
+from engine.run import Array
+
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def num(value: float, digits: int = 4) -> str:
+    value = float(value)
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    plain = 10 ** (digits - 1) <= abs(value) < 1e7
+    text = f"{value:.0f}" if plain else f"{value + 0.0:.{digits}g}"
+    if "e" in text:
+        mantissa, exponent = text.split("e")
+        text = f"{mantissa}e{int(exponent)}"
+    return text.replace("-", "−")
+
+
+def vec(values: Iterable[float], digits: int = 4) -> str:
+    return "(" + ", ".join([num(value, digits) for value in values]) + ")"
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.1f}%" if share >= 0.001 or share == 0 else f"{num(100 * share, 2)}%"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def sub(index: int) -> str:
+    return str(index).translate(SUBSCRIPTS)
+
+
+def listed(names: Sequence[str]) -> str:
+    return " and ".join([", ".join(names[:-1]), names[-1]] if len(names) > 1 else names)
+
+
+def polynomial(coef: Iterable[float], names: Sequence[str], digits: int = 4) -> str:
+    """Such as 1 − 2·x₁, from an intercept and one coefficient for each name."""
+    constant, *slopes = coef
+    terms = zip(slopes, names, strict=True)
+    return num(constant, digits) + "".join(
+        f" {'−' if slope < 0 else '+'} {num(abs(slope), digits)}·{name}" for slope, name in terms
+    )
+
+
+def equation(coef: Array, box: Box, digits: int = 4) -> str:
+    """The line β₀ + β₁x₁ + β₂x₂ = 0, solved for x₂, or for x₁ if it is vertical."""
+    if not coef[1:].any():
+        return "no line"
+    line = slope_intercept(coef, box)
+    if line is None:
+        return f"x₁ = {num(-coef[0] / coef[1], digits)}"
+    return f"x₂ = {polynomial(line, ['x₁'], digits)}"
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Our own TeX, in which @0, @1… stand for `slots`. Slots are filled in as text."""
+
+    tex: str
+    slots: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A small table. `colours` puts a swatch before each row, and row `marked` stands out."""
+
+    head: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    colours: Sequence[str] = ()
+    marked: int | None = None
+
+
+@dataclass(frozen=True)
+class Card:
+    title: str
+    rows: Sequence[Formula | Grid | str] = ()
+
+
+def formula(tex: str, *slots: str) -> Formula:
+    return Formula(tex, slots)
+
+
+def card(title: str, *rows: Formula | Grid | str | None) -> Card:
+    return Card(title, [row for row in rows if row])
+
+
+class Tone(StrEnum):
+    good = "good"
+    trouble = "trouble"
+    neutral = "neutral"
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A button under the verdict that sets options."""
+
+    label: str
+    options: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    text: str
+    tone: Tone = Tone.trouble
+    offers: Sequence[Offer] = ()
+
+
+def success(text: str) -> Verdict:
+    return Verdict(text, Tone.good)
+
+
+def prompt(text: str, *offers: Offer) -> Verdict:
+    return Verdict(text, Tone.neutral, offers)
+
+
+def trouble(text: str, *offers: Offer) -> Verdict:
+    return Verdict(text, Tone.trouble, offers)
