@@ -7,9 +7,10 @@ import pyarrow as pa  # type: ignore[import-untyped]
 import pyarrow.compute as pc  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
+from .tables_cells import is_number
 from .tables_grid import AmbiguousNumbers, Indices, Mask, TableError, as_mask, quoted
 from .tables_names import display_names
-from .tables_numbers import DecimalMark, Readings, is_number, read_numbers
+from .tables_numbers import DecimalMark, Readings, read_numbers
 from .tables_suggest import Choice
 from .tables_table import Table
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc  # type: ignore[import-untyped]
 
+from .tables_cells import is_missing, is_number
 from .tables_grid import MAX_ROWS_ABOVE, Grid, Mask, NoTable
-from .tables_numbers import is_missing, is_number
 
 _SAMPLE_CELLS = 50_000
 _CLASS_HEADER = re.compile(r"class|label|species|target|predicted|component", re.I)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from .tables_numbers import is_missing, is_number
+from .tables_cells import is_missing, is_number
 
 MAX_NAME = 200
 

@@ -1,6 +1,5 @@
 """Numbers as people write them: with a decimal point or comma, thousands separators, any minus sign."""
 
-import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,34 +8,10 @@ import pyarrow as pa  # type: ignore[import-untyped]
 import pyarrow.compute as pc  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
+from .tables_cells import MINUS, SPACES, WITH_COMMA, WITH_POINT
 from .tables_grid import Mask, as_mask
 
 DecimalMark = Literal[".", ","]
-
-_SPACES = " \xa0\u2009\u202f'’"
-_MINUS = "−–"
-
-
-def _pattern(mark: str, thousands: str) -> str:
-    """In the syntax that both `re` and Arrow understand."""
-    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{thousands}{_SPACES}][0-9]{{3}})+)"
-    # "3." is how NumPy prints 3; "3," is a number with a separator after it.
-    fraction = r"\.[0-9]*" if mark == "." else ",[0-9]+"
-    return f"[-+{_MINUS}]?(?:{whole}(?:{fraction})?|[{mark}][0-9]+)(?:[eE][-+{_MINUS}]?[0-9]+)?"
-
-
-_WITH_POINT, _WITH_COMMA = _pattern(".", ","), _pattern(",", ".")
-_NUMBER = re.compile(f"{_WITH_POINT}|{_WITH_COMMA}")
-_MISSING = re.compile(r"|[-–—?.:]+|n/?a|n\.a\.|null|none|[-+]?(nan|inf|infinity)|#[a-z/0]+[!?]|#n/a", re.I)
-
-
-def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
-
-
-def is_missing(cell: str) -> bool:
-    """Whether the cell is a usual stand-in for a number. Never asked of a class name."""
-    return _MISSING.fullmatch(cell) is not None
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,14 +40,14 @@ class Readings:
 
 
 def read_numbers(cells: pa.Array, typed: Mask) -> Readings:
-    point = _convert(cells, _WITH_POINT, ",")
-    return Readings(point, np.where(typed, point, _convert(cells, _WITH_COMMA, ".")))
+    point = _convert(cells, WITH_POINT, ",")
+    return Readings(point, np.where(typed, point, _convert(cells, WITH_COMMA, ".")))
 
 
 def _convert(cells: pa.Array, pattern: str, thousands: str) -> NDArray[np.float64]:
     valid = pc.match_substring_regex(cells, f"^{pattern}$")
-    text = pc.replace_substring_regex(cells.filter(valid), f"[+{thousands}{_SPACES}]", "")
-    for sign in _MINUS:
+    text = pc.replace_substring_regex(cells.filter(valid), f"[+{thousands}{SPACES}]", "")
+    for sign in MINUS:
         text = pc.replace_substring(text, sign, "-")
     values = np.full(len(cells), np.nan)
     # Arrow rounds correctly, so a float written with repr comes back bit for bit.

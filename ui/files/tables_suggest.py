@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from .tables_numbers import is_missing, is_number
+from .tables_cells import is_missing, is_number
 
 _FEW = 12
 _CLASS_NAME = re.compile(

@@ -9,6 +9,7 @@ from itertools import islice
 
 from charset_normalizer import from_bytes
 
+from .tables_cells import is_missing, is_number
 from .tables_grid import (
     MAX_COLUMNS,
     MAX_ROWS,
@@ -19,7 +20,6 @@ from .tables_grid import (
     gather,
     quoted,
 )
-from .tables_numbers import is_missing, is_number
 
 _ONE_COLUMN, _SPACES, _GAPS = "", " ", "  "
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
