@@ -27,11 +27,12 @@ def thumbnail(page: str) -> str:
     scale, corner = np.array([WIDTH / (right - left), HEIGHT / (bottom - top)]), np.array([left, top])
     shapes = [_shape(trace, (trace.xy.T - corner) * scale) for trace in view.plane(view.steps[-1])]
     rows = np.linspace(0, len(points) - 1, min(len(points), MOST_DOTS)).astype(int)
-    dots = [
-        f'<circle cx="{x:.0f}" cy="{y:.0f}" r="2" fill="{CLASS_COLOURS[code] if view.LABELLED else ON_EITHER[INK]}"/>'
-        for (x, y), code in zip((points.x[rows] - corner) * scale, points.y[rows], strict=True)
+    colours = [CLASS_COLOURS[code] if view.LABELLED else ON_EITHER[INK] for code in points.y[rows]]
+    shapes += [
+        f'<circle cx="{x:.0f}" cy="{y:.0f}" r="2" fill="{colour}"/>'
+        for (x, y), colour in zip((points.x[rows] - corner) * scale, colours, strict=True)
     ]
-    svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}">{"".join(shapes + dots)}</svg>'
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}">{"".join(shapes)}</svg>'
     return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
 
 
@@ -43,7 +44,8 @@ def _shape(trace: Trace, spots: Array) -> str:
     )
     if "fillcolor" in trace.style:
         colour = ON_EITHER.get(trace.style["fillcolor"], trace.style["fillcolor"])
-        return f'<path d="{path}" fill="{colour}" fill-rule="evenodd" opacity="{1.4 * trace.style["opacity"]:.2f}"/>'
+        opacity = 1.4 * trace.style["opacity"]
+        return f'<path d="{path}" fill="{colour}" fill-rule="evenodd" opacity="{opacity:.2f}"/>'
     if trace.style["mode"] != "lines":
         return ""
     pen = trace.style["line"]

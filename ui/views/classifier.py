@@ -51,7 +51,7 @@ class ClassifierView(LabelledView[AnyRun]):
         """The final fit's coefficients, by the name of the function that they belong to."""
 
     def objective(self, coef: Array) -> tuple[str, float, float] | None:
-        """For two classes: the objective's name, its value for a line facing its better way, and the fit's."""
+        """For two classes: the objective's name, its value for a line at its best, and the fit's."""
         return None
 
     @property
@@ -183,11 +183,11 @@ class ClassifierView(LabelledView[AnyRun]):
         """Each measure's value for the user's line, and for the fit."""
         coef = self.in_features(line_through(self.own_spots))
         fitted = self.model is not None
-        scores = {
-            "Errors": (split_errors(Hyperplane(coef).value(self.x), self.y), self.errors if fitted else None)
-        }
-        objective = self.objective(coef) if len(self.groups) == 2 and fitted else None
-        return ({objective[0]: objective[1:]} if objective else {}) | scores
+        errors = split_errors(Hyperplane(coef).value(self.x), self.y)
+        scores: dict[str, tuple[float, float | None]] = {}
+        if fitted and len(self.groups) == 2 and (objective := self.objective(coef)):
+            scores[objective[0]] = objective[1:]
+        return scores | {"Errors": (errors, self.errors if fitted else None)}
 
     def own_panel(self, *extras: Trace, caption: str = "") -> Panel:
         coef = line_through(self.own_spots)

@@ -209,7 +209,7 @@ class CompareView(LabelledView[Run[Any]]):
             else f"runs from {percent(low)} to {percent(high)}"
         )
         if self.truth:
-            text = f"On fresh points the error {span}. The Bayes error, the least possible, is {percent(self.truth.error)}."
+            text = f"On fresh points the error {span}. The Bayes error is {percent(self.truth.error)}."
         else:
             text = f"By cross-validation the error {span}."
         return replace(success(text), offers=offers)
@@ -286,7 +286,7 @@ class CompareView(LabelledView[Run[Any]]):
         return Grid(["", *head], rows, [entry.pen[0] for entry in self.entries])
 
     def _training_error(self, entry: Entry) -> float | None:
-        return entry.model and error_rate(entry.model, self._for(entry.contender, self.x), self.y)  # type: ignore[no-any-return]
+        return entry.model and error_rate(entry.model, self._for(entry.contender, self.x), self.y)
 
     def _errors_panel(self) -> Panel:
         def cells(entry: Entry) -> list[str]:
@@ -409,4 +409,4 @@ def _percent(share: float | None) -> str:
 
 def _lightened(model: Any) -> Classifier:
     """A band holds on to its whole sample, for the multipliers. Its line is all that is needed here."""
-    return Hyperplane(model.coef.copy()) if isinstance(model, Hyperplane) else model  # type: ignore[no-any-return]
+    return Hyperplane(model.coef.copy()) if isinstance(model, Hyperplane) else model

@@ -138,7 +138,7 @@ class DescentView(ClassifierView[DescentRun]):
                 text = "The 0-1 loss is flat wherever it has a gradient, so nothing moves."
                 return trouble(text, Offer("Use the perceptron loss", {"loss": "perceptron"}))
             case Outcome.stalled if self.loss is Loss.perceptron:
-                text = "With overlap the perceptron loss is least at w = 0, which is no line, and descent slides there."
+                text = "Descent slides to w = 0, where the perceptron loss is least but there is no line."
                 return trouble(text, Offer("Use the hinge loss", {"loss": "hinge"}), *free)
             case Outcome.stalled:
                 return trouble(

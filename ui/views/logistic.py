@@ -1,6 +1,7 @@
 """Logistic regression by Newton's method."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -281,7 +282,12 @@ class LogisticView(ClassifierView[LogisticRun]):
     def step_table(self) -> Table:
         run = self.run
         coefs = np.array([model.coef for model in run.steps])
-        table = {"step": np.arange(len(coefs)), "log L": run.log_likelihoods, "halvings": [0, *run.halvings]}
+        halvings = np.append(0, run.halvings)
+        table: dict[str, Any] = {
+            "step": np.arange(len(coefs)),
+            "log L": run.log_likelihoods,
+            "halvings": halvings,
+        }
         for code, name in enumerate(self.names[:-1]):
             table |= self.coefficient_columns(coefs[:, code], "β" if len(self.groups) == 2 else f"β {name} ")
         return table

@@ -30,7 +30,7 @@ def _places(points: Points) -> dict[str, str]:
 
 
 def _suited_components(points: Points) -> int:
-    return round(points.source.settings.get("groups", 2))
+    return int(points.source.settings.get("groups", 2))
 
 
 START_KEYS = ("means", "variances")
@@ -150,7 +150,7 @@ class MixtureView(View[MixtureRun]):
             fit_mixture,
             {"k": k, "start": self.start, "max_steps": self.values["steps"] or None},
             ("sklearn.mixture", f"GaussianMixture({k}, reg_covar=0, tol=1e-10, max_iter=1000)"),
-            "It starts from k-means. By default it also adds a ridge, which hides collapse, and stops far sooner.",
+            "It starts from k-means. By default it adds a ridge, which hides collapse, and stops far sooner.",
         )
 
     def arguments(self) -> tuple[Any, ...]:
@@ -312,7 +312,7 @@ class MixtureView(View[MixtureRun]):
     def _bound(self, step: int) -> list[Trace]:
         t = max(step - 1, 0) // 2
         if self.memo.get(bound_along, (None,))[0] != t:
-            self.memo[bound_along] = t, bound_along(*self.run.steps[t : t + 2], self.x, REACH)
+            self.memo[bound_along] = t, bound_along(self.run.steps[t], self.run.steps[t + 1], self.x, REACH)
         reach, likelihood, bound = self.memo[bound_along][1]
         here, there = self.run.log_likelihoods[t : t + 2]
         # A gain that is lost in rounding has no shape to show.

@@ -38,7 +38,7 @@ class InPlane:
 
 class OnLine:
     def __init__(self, values: Array, span: tuple[float, float]) -> None:
-        self.edges, self.density = histogram(values, *span) if len(values) else (np.array(span), np.zeros(1))
+        self.edges, self.density = histogram(values, *span)
 
     def height(self, final: Mixture | None) -> float:
         """Room for the histogram and the fit, on a coarse ladder so that an edit seldom changes it."""

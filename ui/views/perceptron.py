@@ -1,6 +1,7 @@
 """Rosenblatt's perceptron: one mistake, one update."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -201,7 +202,7 @@ class PerceptronView(ClassifierView[PerceptronRun]):
     @per_fit
     def other_runs(self) -> list[tuple[Array, int, Outcome]]:
         starts = fan_of_starts(self.x, OTHER_STARTS if self.used <= 20_000 else 2)
-        keywords = self.call().keywords | {"max_steps": None}
+        keywords: dict[str, Any] = self.call().keywords | {"max_steps": None}
         runs = (fit_perceptron(self.x, self.y, **keywords | {"start": start}) for start in starts)
         return [(run.coefs[-1].copy(), len(run.coefs) - 1, run.outcome) for run in runs]
 

@@ -70,7 +70,7 @@ def _axis(title: str, values: Array) -> Axis:
 def _shades(values: Array) -> Array:
     """A root spaces the contours evenly around a smooth minimum."""
     above = values - values.min()
-    return np.round(1000 * np.sqrt(above / (above.max() or 1.0))).astype(np.int32)
+    return np.asarray(np.round(1000 * np.sqrt(above / (above.max() or 1.0))), dtype=np.int32)
 
 
 def _style(across: Array, up: Array, terraced: bool) -> dict[str, Any]:
