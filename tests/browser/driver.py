@@ -1,5 +1,6 @@
 """Starts the app and a browser, and works the stage as a user would. The benchmarks use it too."""
 
+import json
 import os
 import re
 import shutil
@@ -12,6 +13,8 @@ import urllib.request
 from pathlib import Path
 
 from playwright.sync_api import expect
+
+from ui.scene.link import from_query, parse_query
 
 ROOT = Path(__file__).parents[2]
 METHOD_PAGES = [
@@ -147,6 +150,31 @@ class Tab:
         """The pixel at these shares of the plane's width and height."""
         box = self.plane.bounding_box()
         return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+    def pixel(self, x, y):
+        """The pixel of a spot in the data's units."""
+        left, right, bottom, top = self.visible()
+        return self.spot((x - left) / (right - left), (top - y) / (top - bottom))
+
+    def visible(self):
+        return self.stage.locator(".plane .js-plotly-plot").first.evaluate(
+            "({ layout }) => [...layout.xaxis.range, ...layout.yaxis.range]"
+        )
+
+    def trace(self, name):
+        """The coordinates that Plotly was given for a named trace in the plane."""
+        return self.stage.locator(".plane .js-plotly-plot").last.evaluate(
+            "({ data }, name) => data.filter((trace) => trace.name === name).map(({ x, y }) => [x, y])[0]",
+            name,
+        )
+
+    def points(self):
+        """The scene's points as the server last confirmed them, which the tab keeps for a reload."""
+        self.answered()
+        stored = self.stage.evaluate(
+            "() => (document.dispatchEvent(new Event('visibilitychange')), sessionStorage.separatrix)"
+        )
+        return from_query(parse_query(json.loads(stored)["saved"]["scene"]), "", {}).points
 
     def click(self, across, down):
         self.page.mouse.click(*self.spot(across, down))

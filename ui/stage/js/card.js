@@ -27,7 +27,8 @@ export function showCard(element, card, look) {
 
 /** @param {HTMLElement} element */
 export function shrinkToFit(element) {
-  const overflows = () => element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1;
+  const overflows = () =>
+    element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1;
   element.style.removeProperty("font-size");
   for (let size = 0.93; size >= SMALLEST && overflows(); size -= 0.07) element.style.fontSize = `${size}em`;
 }

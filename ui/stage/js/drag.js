@@ -1,6 +1,7 @@
 // Tells a click from a drag, for mouse, touch and pen alike.
 
-/** @typedef {{ slack?: number, move?: (event: PointerEvent) => void, click?: () => void, end?: () => void }} Follower */
+/** @typedef {(event: PointerEvent) => void} Mover */
+/** @typedef {{ slack?: number, move?: Mover, click?: () => void, end?: () => void }} Follower */
 
 let gestures = Date.now();
 let active = 0;

@@ -31,7 +31,11 @@ function swatch(style, look) {
         "stroke-width": style.line.width,
         "stroke-dasharray": DASHES[style.line.dash] ?? "none",
       })
-    : svg("path", { d: "M2 2H20V14H2Z", fill: tint(style.fillcolor ?? style.colorscale[1][1], look), opacity: style.opacity + 0.2 });
+    : svg("path", {
+        d: "M2 2H20V14H2Z",
+        fill: tint(style.fillcolor ?? style.colorscale[1][1], look),
+        opacity: style.opacity + 0.2,
+      });
   return svg("svg", { class: "swatch wide", viewBox: "0 0 22 16", "aria-hidden": "true" }, shape);
 }
 

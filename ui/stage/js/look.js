@@ -1,6 +1,7 @@
 // The page's colours and type size, and styles fitted to them.
 
-/** @typedef {{ ink: string, paper: string, font: string, size: number, scale: number, swaps: Record<string, string> }} Look */
+/** @typedef {Record<string, string>} Swaps */
+/** @typedef {{ ink: string, paper: string, font: string, size: number, scale: number, swaps: Swaps }} Look */
 
 const BASE_SIZE = 14;
 export const ALERT = "#d1293d";

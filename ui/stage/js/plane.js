@@ -12,7 +12,7 @@ import { markersOf, paintMarkers } from "./markers.js";
 const KEPT = { name: "Kept line", mode: "lines", line: { color: MUTED, width: 2.5, dash: "dashdot" } };
 const ZOOM_LIMITS = [1e-4, 100];
 // It outlives a page, so that one method's line can be kept for the next.
-const ghost = { anchor: "", /** @type {Trace[]} */ traces: [] };
+const ghost = { anchor: "", traces: /** @type {Trace[]} */ ([]) };
 
 export class Plane {
   canvas = el("canvas", { class: "layer" });

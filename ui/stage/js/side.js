@@ -75,7 +75,8 @@ export class Side {
     this.#frame = frame;
     showCard(this.card, frame?.card, look);
     // The plane goes to the screen first, and the chart follows in the next frame.
-    this.#timer ||= requestAnimationFrame(() =>
+    if (this.#timer) return;
+    this.#timer = requestAnimationFrame(() =>
       setTimeout(() => {
         this.#timer = 0;
         this.#drawChart();

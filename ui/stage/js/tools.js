@@ -135,7 +135,11 @@ export class Tools {
     return best;
   }
 
-  /** The function that carries the point under a pixel, if there is one. @param {Spot} pixel @param {string} pointerType */
+  /**
+   * The function that carries the point under a pixel, if there is one.
+   * @param {Spot} pixel
+   * @param {string} pointerType
+   */
   #pickUp(pixel, pointerType) {
     const point = this.#nearest(pixel, pointerType);
     if (!point) return undefined;
