@@ -1,5 +1,6 @@
 """From a table's chosen columns to points and classes, accounting for every row."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,9 @@ import pyarrow as pa  # type: ignore[import-untyped]
 import pyarrow.compute as pc  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
+from ..scene.points import LARGEST_VALUE, MOST_CLASSES, Points, Source, frame_around, spare_names
+from ..scene.sources import OWN
+from .points_csv import class_column
 from .tables_cells import is_number
 from .tables_grid import AmbiguousNumbers, Indices, Mask, TableError, as_mask, quoted
 from .tables_names import display_names
@@ -14,7 +18,6 @@ from .tables_numbers import DecimalMark, Readings, read_numbers
 from .tables_suggest import Choice
 from .tables_table import Table
 
-MAX_VALUE = 1e50
 MAX_LABELS = 1_000
 _EXAMPLES = 5
 _EVIDENCE_CELLS = 400_000
@@ -35,6 +38,16 @@ class Extracted:
     counts: tuple[int, ...]  # points in each class
     skipped: Skipped
 
+    def points(self, keep: Sequence[int] | None = None) -> Points:
+        """The points of a scene, which stay private. `keep` picks classes by their codes."""
+        x, y, classes = self.x, self.y, self.classes
+        if keep is not None:
+            kept = sorted(keep)
+            rows = np.isin(y, kept)
+            x, y, classes = x[rows], np.searchsorted(kept, y[rows]), tuple(classes[code] for code in kept)
+        x = np.pad(x, ((0, 0), (0, 2 - x.shape[1])))
+        return Points(x, y, frame_around(x), Source(OWN), self.columns, classes, private=True)
+
 
 def extract(table: Table, choice: Choice, *, decimal: DecimalMark | None = None) -> Extracted:
     """The usable rows. `decimal` answers an `AmbiguousNumbers`; a column that is clear ignores it."""
@@ -45,7 +58,7 @@ def extract(table: Table, choice: Choice, *, decimal: DecimalMark | None = None)
     marks = {j: readings[j].mark or decimal or _borrowed_mark(table, j, readings) for j in axes}
     x = np.column_stack([readings[j].under(marks[j]) for j in axes])
 
-    usable = np.all(np.abs(x) <= MAX_VALUE, axis=1) & ~np.any(list(table.misshapen.values()), axis=0)
+    usable = np.all(np.abs(x) <= LARGEST_VALUE, axis=1) & ~np.any(list(table.misshapen.values()), axis=0)
     if choice.label is not None:
         labels = table.column(choice.label)[0]
         usable &= as_mask(pc.not_equal(labels, ""))
@@ -62,6 +75,8 @@ def extract(table: Table, choice: Choice, *, decimal: DecimalMark | None = None)
     classes: tuple[str, ...] = ()
     if choice.label is not None:
         y, classes = _classes(labels.filter(usable), table.names[choice.label])
+        if choice.label == class_column(table.names) and len(classes) <= MOST_CLASSES:
+            y, classes = _recoded(y, classes, table.column(choice.label + 1)[0].filter(usable))
     counts = tuple(np.bincount(y).tolist()) if classes else ()
     columns = tuple(table.names[j] for j in axes)
     return Extracted(x[usable], y, columns, classes, counts, Skipped(len(unusable), examples))
@@ -101,7 +116,7 @@ def _reason(table: Table, row: int, axes: list[int], values: NDArray[np.float64]
         if rows[row]:
             return reason
     for j, value in zip(axes, values, strict=True):
-        if abs(value) <= MAX_VALUE:
+        if abs(value) <= LARGEST_VALUE:
             continue
         cell, name = table.column(j, row + 1)[0][row].as_py(), quoted(table.names[j])
         if not cell:
@@ -110,7 +125,7 @@ def _reason(table: Table, row: int, axes: list[int], values: NDArray[np.float64]
             return f"{quoted(cell)} in {name} is not a number"
         if np.isnan(value):
             return f"{quoted(cell)} in {name} has another decimal mark than the rest"
-        return f"{quoted(cell)} in {name} is beyond the limit of ±{MAX_VALUE:g}"
+        return f"{quoted(cell)} in {name} is beyond the limit of ±{LARGEST_VALUE:g}"
     return "no class"
 
 
@@ -130,3 +145,19 @@ def _classes(labels: pa.Array, column: str) -> tuple[Indices, tuple[str, ...]]:
         order = np.argsort(-values if one_first else values, kind="stable")
     codes = np.argsort(order)[encoded.indices.to_numpy()]
     return codes, display_names(encoded.dictionary.take(order).to_pylist())
+
+
+def _recoded(y: Indices, classes: tuple[str, ...], cells: pa.Array) -> tuple[Indices, tuple[str, ...]]:
+    """Exported points get their codes back. The name says which class a row is in, whatever its code."""
+    written = read_numbers(cells, np.zeros(len(cells), bool)).point
+    valid = np.isin(written, range(MOST_CLASSES))
+    votes = np.zeros((len(classes), MOST_CLASSES), np.int64)
+    np.add.at(votes, (y[valid], written[valid].astype(np.int64)), 1)
+    # A class that was added in a spreadsheet has no code, or a copied one: it takes the first that is free.
+    codes = np.full(len(classes), -1)
+    for old in np.argsort(-votes.max(axis=1), kind="stable"):
+        if votes[old].any() and votes[old].argmax() not in codes:
+            codes[old] = votes[old].argmax()
+    codes[codes < 0] = np.setdiff1d(range(MOST_CLASSES), codes)[: np.sum(codes < 0)]
+    named, spare = dict(zip(codes.tolist(), classes, strict=True)), iter(spare_names(classes))
+    return codes[y], tuple(named.get(code) or next(spare) for code in range(codes.max() + 1))

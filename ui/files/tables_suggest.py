@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from .points_csv import class_column
 from .tables_cells import is_missing, is_number
 
 _FEW = 12
@@ -44,7 +45,9 @@ class Sample:
 
 def suggest(columns: Sequence[Sample], numeric: Sequence[int]) -> Choice:
     names = [column.name for column in columns]
-    # Our own export: one or two coordinates, then the class or the extras.
+    if (place := class_column(names)) and set(range(place)) <= set(numeric):
+        return Choice(0, 1 if place == 2 else None, place if columns[place].values else None)
+    # The same shape without the codes: one or two coordinates, then the class or the extras.
     own = next((j for j, name in enumerate(names[1:3], 1) if name == "class" and columns[j].values), None)
     if own and list(numeric[:own]) == list(range(own)) and not _is_id(columns[0], 0, by_count=False):
         later = [j for j in numeric if j > own and not _EXTRA_NAME.fullmatch(names[j])]

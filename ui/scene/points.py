@@ -70,8 +70,7 @@ class Points:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """A name for every possible class: the data's own, then unused letters."""
-        letters = tuple(letter for letter in ascii_uppercase if letter not in self.classes)
-        return (self.classes + letters)[:MOST_CLASSES]
+        return (self.classes + spare_names(self.classes))[:MOST_CLASSES]
 
     @cached_property
     def whole_picture(self) -> Box:
@@ -80,6 +79,10 @@ class Points:
             return self.frame
         left, right, bottom, top = self.frame
         return Box(*_holding(left, right, self.x[:, 0]), *_holding(bottom, top, self.x[:, 1]))
+
+
+def spare_names(taken: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(letter for letter in ascii_uppercase if letter not in taken)
 
 
 def frame_around(x: Array) -> Box:

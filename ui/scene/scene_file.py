@@ -1,6 +1,7 @@
 """A scene as a readable JSON file, and back. docs/formats.md describes it."""
 
 import codecs
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -26,15 +27,22 @@ class SavedScene:
     step: int | None = None
 
 
-def write_scene(scene: Scene, page: str, shown: Points) -> bytes:
+def write_scene(scene: Scene, page: str, shown: Points, step: int | None = None) -> bytes:
     options: dict[str, dict[str, Any]] = {}
     for (slug, option), value in scene.options.items():
         options.setdefault(slug, {})[option.key] = value
-    head = {"format": FORMAT, "version": VERSION, "page": page, "options": options, **to_record(shown)}
+    place = {"page": page} if step is None else {"page": page, "step": step}
+    head = {"format": FORMAT, "version": VERSION, **place, "options": options, **to_record(shown)}
     lines = [b'  "%b": %b,' % (key.encode(), orjson.dumps(value)) for key, value in head.items()]
     rows = orjson.dumps(list(zip(*shown.x.T.tolist(), shown.y.tolist(), strict=True)))
     one_a_line = rows[1:-1].replace(b"],[", b"],\n    [")
     return b'{\n%b\n  "points": [\n    %b\n  ]\n}\n' % (b"\n".join(lines), one_a_line)
+
+
+def is_scene_file(name: str, content: bytes) -> bool:
+    """Whether it is meant as one. A damaged scene must not be read as a table."""
+    opening = content[:200].removeprefix(codecs.BOM_UTF8)
+    return name.lower().endswith(".json") or re.match(rb'\s*\{\s*("|$)', opening) is not None
 
 
 def read_scene(content: bytes, tables: Tables) -> SavedScene:

@@ -1,0 +1,90 @@
+"""Points as rows of typed cells, and back."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.geometry import Box
+from engine.run import Array
+
+from .points import LARGEST_VALUE, Points, SceneError, frame_around
+
+# The text of one or two coordinates, then the name of the class.
+Row = tuple[str, ...]
+Point = tuple[float, float, int]
+
+_DECIMAL = r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[-+]?[0-9]+)?"
+_NUMBER = re.compile(rf"({_DECIMAL})(?: ?/ ?([1-9][0-9]*))?", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+LONGEST_CELL = 40
+# Ranges within this ratio are taken to be in the same units, and are framed for equal scales.
+_SAME_UNITS = 20
+
+
+def listed(points: Points) -> list[Point]:
+    return list(zip(*points.x.T.tolist(), points.y.tolist(), strict=True))
+
+
+def rows_of(points: Points) -> list[Row]:
+    width = len(points.columns)
+    return [
+        (*(repr(value).removesuffix(".0") for value in point[:width]), points.names[point[2]])
+        for point in listed(points)
+    ]
+
+
+def point_from(row: Row, points: Points) -> Point:
+    """Raises a `SceneError` that says what the row still lacks."""
+    *cells, name = row
+    x = [_number(cell.strip(), column) for cell, column in zip(cells, points.columns, strict=True)]
+    if name not in points.names:
+        raise SceneError("it has no class yet")
+    return x[0], sum(x[1:], 0.0), points.names.index(name)
+
+
+def _number(cell: str, column: str) -> float:
+    if not cell:
+        raise SceneError(f"it has no {column} yet")
+    text = cell.replace("−", "-").replace("–", "-")
+    found = len(text) <= LONGEST_CELL and _NUMBER.fullmatch(text)
+    if not found:
+        raise SceneError(f"“{cell[:LONGEST_CELL]}” is not a number")
+    if _THOUSANDS.fullmatch(found[1]):
+        raise SceneError(f"“{cell}” reads two ways: type {cell.replace(',', '.')} or {cell.replace(',', '')}")
+    value = float(found[1].replace(",", ".")) / float(found[2] or 1)
+    if abs(value) > LARGEST_VALUE:
+        raise SceneError(f"“{cell}” is beyond the limit of ±{LARGEST_VALUE:g}")
+    return value
+
+
+def retype(points: Points, before: Sequence[Point], after: Sequence[Point]) -> Points:
+    """Makes a table's change. If the points have moved on meanwhile, both changes are kept."""
+    now = listed(points)
+    if now != list(before):
+        old, new = Counter(before), Counter(after)
+        after = list((Counter(now) - (old - new) + (new - old)).elements())
+    if now == list(after):
+        return points
+    table = np.array(after, dtype=float).reshape(-1, 3)
+    x, y = table[:, :2].copy(), table[:, 2].astype(np.intp)
+    return replace(points, x=x, y=y, frame=_in_view(x, points.frame), edited=True)
+
+
+def _in_view(x: Array, frame: Box) -> Box:
+    """The same frame, unless a point is outside it or the points would be a speck in it."""
+    if not len(x):
+        return frame
+    low, high = x.min(axis=0), x.max(axis=0)
+    corner, far_corner = np.reshape(frame, (2, 2)).T
+    spans = high - low
+    if not spans.any():
+        spans = far_corner - corner
+    elif spans.min() == 0 or spans.max() <= _SAME_UNITS * spans.min():
+        spans = np.maximum(spans, spans.max() / 2)
+    if (corner < low).all() and (high < far_corner).all() and (spans > (far_corner - corner) / 4).all():
+        return frame
+    reach = 0.6 * np.minimum(spans, 2 * LARGEST_VALUE)
+    return frame_around((low + high) / 2 + np.outer([-1, 1], reach))
