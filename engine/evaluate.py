@@ -1,7 +1,7 @@
 """How well a classifier does, and how much that varies from sample to sample."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from .run import Array
 
 Fit = Callable[[Array, Array], Classifier | None]  # None: the method has no answer on these points
 
+FOLDS = 5
 FEWEST_BINS, MOST_BINS = 8, 60
 
 
@@ -43,7 +44,12 @@ def error_rate(model: Classifier, x: ArrayLike, y: ArrayLike) -> float:
     return float((model.predict(points) != codes).mean()) if len(codes) else 0.0
 
 
-def stratified_folds(y: ArrayLike, folds: int = 5, seed: int = 0) -> Array:
+def sampling_error(rate: float, n: int) -> float:
+    """The standard error of an error rate that is measured on n points."""
+    return math.sqrt(rate * (1 - rate) / n)
+
+
+def stratified_folds(y: ArrayLike, folds: int = FOLDS, seed: int = 0) -> Array:
     """(n,) the fold of each row. With fewer rows than folds, each row is a fold.
 
     Rows are dealt out like cards, one shuffled class after another, so the folds differ by at most one
@@ -58,8 +64,13 @@ def stratified_folds(y: ArrayLike, folds: int = 5, seed: int = 0) -> Array:
     return fold
 
 
-def cross_validated_error(fit: Fit, x: ArrayLike, y: ArrayLike, seed: int = 0, folds: int = 5) -> HeldOut:
-    """Each fold is predicted by a fit to the others. A fold that holds all of a class has no answer."""
+def cross_validate(
+    fit: Fit, x: ArrayLike, y: ArrayLike, seed: int = 0, folds: int = FOLDS
+) -> Iterator[HeldOut]:
+    """The result so far, after each fold. Each is predicted by a fit to the others.
+
+    A fold that holds all of a class has no answer.
+    """
     points, codes, counts = as_labelled(x, y)
     fold = stratified_folds(codes, folds, seed)
     folds = min(folds, len(codes))
@@ -70,7 +81,9 @@ def cross_validated_error(fit: Fit, x: ArrayLike, y: ArrayLike, seed: int = 0, f
         model = fit(points[~held], codes[~held]) if complete else None
         if model is not None:
             wrong.append(model.predict(points[held]) != codes[held])
-    return HeldOut(float(np.concatenate(wrong).mean()) if wrong else None, folds, folds - len(wrong))
+        yield HeldOut(
+            float(np.concatenate(wrong).mean()) if wrong else None, index + 1, index + 1 - len(wrong)
+        )
 
 
 def bootstrap_rows(y: ArrayLike, seed: int) -> tuple[Array, Array]:

@@ -1,9 +1,32 @@
-"""Lines that come from no fit: those a user draws, and those a method is started from."""
+"""Lines in the plane: those a user draws, those a method starts from, and those between two classes."""
 
 import numpy as np
 
+from .geometry import Box
+from .regions import TIE, Scores
 from .rules import signs
 from .run import Array
+
+
+def line_between(scores: Scores, first: int, second: int, box: Box) -> Array:
+    """The coefficients of one class's linear score less another's.
+
+    They are read off three spots of the box. On timestamps, subtracting coefficients would lose every digit.
+    """
+    spots = box.path([(0, 0), (1, 0), (0, 1)]).T
+    values = scores(spots)[:, [first, second]]
+    lead = values[:, 0] - values[:, 1]
+    rises = lead[1:] - lead[0]
+    rises[np.abs(rises) <= TIE * np.abs(values).max()] = 0
+    slopes = rises / (spots[1:] - spots[0]).diagonal()
+    intercept = lead[0] - slopes @ spots[0]
+    return np.array([intercept if abs(intercept) > TIE * np.abs(values).max() else 0.0, *slopes])
+
+
+def band_contacts(direction: Array, x: Array, y: Array) -> Array:
+    """The two rows that stop a band across `direction`: class 0's lowest along it, and class 1's highest."""
+    along = x @ direction
+    return np.array([np.where(y == 0, along, np.inf).argmin(), np.where(y == 1, along, -np.inf).argmax()])
 
 
 def split_errors(values: Array, y: Array) -> int:
@@ -38,5 +61,5 @@ def axis_of_means(x: Array, y: Array) -> Array:
     spread = x.std(axis=0)
     gaps = (((means[:, None] - means) / np.where(spread > 0, spread, 1)) ** 2).sum(axis=2)
     first, second = means[list(np.unravel_index(gaps.argmax(), gaps.shape))]
-    reach = 0.4 * (second - first)
+    reach = 0.6 * (second - first)
     return np.array([first - reach, second + reach])

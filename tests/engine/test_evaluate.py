@@ -11,6 +11,10 @@ from engine.simulate import simulate
 RIGHT_HALF = Hyperplane(np.array([0.0, 1, 0]))
 
 
+def cross_validated(*arguments):
+    return list(evaluate.cross_validate(*arguments))[-1]
+
+
 def test_errors_are_counted_by_true_class_then_prediction():
     assert evaluate.confusion([0, 0, 0, 1], [0, 1, 1, 1], 3).tolist() == [[1, 2, 0], [0, 1, 0], [0, 0, 0]]
     assert evaluate.error_rate(RIGHT_HALF, [[1, 0], [2, 0], [-1, 0], [3, 0]], [0, 0, 1, 1]) == 0.25
@@ -28,13 +32,13 @@ def test_cross_validation_agrees_with_scikit_learn():
     x, y = simulate("blobs", 100, 1, distance=1.0)
     split = PredefinedSplit(evaluate.stratified_folds(y, seed=3))
     expected = (cross_val_predict(LinearDiscriminantAnalysis(), x, y, cv=split) != y).mean()
-    assert evaluate.cross_validated_error(lambda x, y: fit_lda(x, y).model, x, y, 3) == (expected, 5, 0)
+    assert cross_validated(lambda x, y: fit_lda(x, y).model, x, y, 3) == (expected, 5, 0)
 
 
 def test_folds_without_an_answer_are_counted():
     x, y = [[1, 0], [2, 0], [-3, 0], [-1, 0]], [0, 0, 0, 1]
-    assert evaluate.cross_validated_error(lambda x, y: RIGHT_HALF, x, y) == (1 / 3, 4, 1)
-    assert evaluate.cross_validated_error(lambda x, y: None, x, y) == (None, 4, 4)
+    assert cross_validated(lambda x, y: RIGHT_HALF, x, y) == (1 / 3, 4, 1)
+    assert cross_validated(lambda x, y: None, x, y) == (None, 4, 4)
 
 
 def test_a_bootstrap_keeps_the_classes_and_knows_what_it_left_out():

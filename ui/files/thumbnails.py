@@ -42,7 +42,7 @@ def _shape(trace: Trace, spots: Array) -> str:
     path = "".join(
         f"{'LM'[int(new)]}{x:.1f} {y:.1f}" for (x, y), new in zip(spots[~gaps], starts[~gaps], strict=True)
     )
-    if "fillcolor" in trace.style:
+    if trace.style["mode"] == "none":
         colour = ON_EITHER.get(trace.style["fillcolor"], trace.style["fillcolor"])
         opacity = 1.4 * trace.style["opacity"]
         return f'<path d="{path}" fill="{colour}" fill-rule="evenodd" opacity="{opacity:.2f}"/>'
@@ -50,4 +50,5 @@ def _shape(trace: Trace, spots: Array) -> str:
         return ""
     pen = trace.style["line"]
     colour = ON_EITHER.get(pen["color"], pen["color"])
-    return f'<path d="{path}" fill="none" stroke="{colour}" stroke-width="{0.7 * pen["width"]:.1f}"/>'
+    fill = trace.style.get("fillcolor", "none")
+    return f'<path d="{path}" fill="{fill}" stroke="{colour}" stroke-width="{0.7 * pen["width"]:.1f}"/>'

@@ -1,6 +1,7 @@
 """A view as the plain data that the stage draws. `js/types.d.ts` describes the same shape."""
 
 import base64
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -15,6 +16,8 @@ from ..views.view import View
 from ..views.words import Card, Formula, Grid, Verdict, prompt
 
 Plain = dict[str, Any]
+# A path with more vertices than this is rounded. Lines stay exact, so that a kept one survives any zoom.
+EXACT_VERTICES = 8
 HIDDEN = prompt("The result is hidden. What do you expect to see?")
 
 
@@ -28,6 +31,7 @@ def picture(view: View[Any], *, film: bool, every_panel: bool = False) -> Plain:
     steps = [] if hidden else view.steps
     shown = steps if film else steps[-1:]
     traces = [view.plane(step) for step in shown]
+    grain = _grain(*view.cut.size)
     return {
         "outcome": view.outcome,
         "used": view.used,
@@ -38,16 +42,32 @@ def picture(view: View[Any], *, film: bool, every_panel: bool = False) -> Plain:
         "dark": ON_DARK,
         "points": _points(view),
         "classes": _classes(view),
-        "plane": _plane(view, traces[-1] if traces else None),
+        "plane": _plane(view, traces[-1] if traces else None, grain),
         "tabs": [{"slug": slug, "title": view.PANEL.choices[slug]} for slug in view.tabs],
         "tab": open_slug,
-        "panels": {slug: _panel(panel, steps) for slug, panel in panels.items()},
-        "frames": [_frame(view, step, drawn, panels) for step, drawn in zip(shown, traces, strict=True)],
+        "panels": {slug: _panel(panel, view.steps, grain) for slug, panel in panels.items()},
+        "frames": [
+            _frame(view, step, drawn, panels, grain) for step, drawn in zip(shown, traces, strict=True)
+        ],
     }
 
 
 def encode(payload: Plain) -> bytes:
     return orjson.dumps(payload, default=_contiguous, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def _grain(across: float, up: float) -> Array:
+    """(2, 1): for each axis, a power of ten that divides its range into at least 10,000 parts."""
+    return np.array([[10.0 ** max(math.ceil(4 - math.log10(size)), 0)] for size in (across, up)])
+
+
+def _chart_grain(chart: Chart) -> Array:
+    return _grain(*(axis.high - axis.low or 1.0 for axis in (chart.x, chart.y)))
+
+
+def _short(xy: Array, grain: Array) -> Array:
+    """Rounded to a fraction of a pixel, which takes a third of the bytes of 17 digits."""
+    return xy if xy.shape[1] <= EXACT_VERTICES else np.rint(xy * grain) / grain
 
 
 def _contiguous(array: object) -> Array:
@@ -86,7 +106,7 @@ def _classes(view: View[Any]) -> list[Plain]:
     ]
 
 
-def _plane(view: View[Any], final: list[Trace] | None) -> Plain:
+def _plane(view: View[Any], final: list[Trace] | None, grain: Array) -> Plain:
     return {
         "titles": view.titles,
         "home": tuple(view.home),
@@ -96,18 +116,18 @@ def _plane(view: View[Any], final: list[Trace] | None) -> Plain:
         "axis": view.axis,
         "labelled": view.LABELLED,
         "rings": view.RINGS,
-        "still": [] if final is None else _traces(view.backdrop()),
+        "still": [] if final is None else _traces(view.backdrop(), grain),
         "moving": [trace.style for trace in final or []],
         "handles": [] if view.blocked else _handles(view.handles()),
     }
 
 
-def _panel(panel: Panel, steps: Sequence[int]) -> Plain:
+def _panel(panel: Panel, steps: Sequence[int], grain: Array) -> Plain:
     return {
         "chart": panel.chart and _chart(panel.chart, steps[-1]),
         "card": panel.card and _card(panel.card),
         "caption": panel.caption,
-        "plane": _traces(panel.plane),
+        "plane": _traces(panel.plane, grain),
         "handles": _handles(panel.handles),
     }
 
@@ -116,7 +136,7 @@ def _chart(chart: Chart, last: int) -> Plain:
     return {
         "x": _axis(chart.x),
         "y": _axis(chart.y),
-        "still": _traces(chart.still),
+        "still": _traces(chart.still, _chart_grain(chart)),
         "moving": [trace.style for trace in chart.moving(last)],
         "handles": _handles(chart.handles),
         "surface": chart.surface and chart.surface.style | {"z": chart.surface.heights(last)},
@@ -127,22 +147,24 @@ def _axis(axis: Axis) -> Plain:
     return {"title": axis.title, "range": (axis.low, axis.high), "log": axis.log, "whole": axis.whole}
 
 
-def _traces(traces: Sequence[Trace]) -> list[Plain]:
-    return [{"style": style, "xy": xy} for style, xy in traces]
+def _traces(traces: Sequence[Trace], grain: Array) -> list[Plain]:
+    return [{"style": style, "xy": _short(xy, grain)} for style, xy in traces]
 
 
 def _handles(handles: Sequence[Handle]) -> list[Plain]:
     return [{"id": h.id, "name": h.name, "spots": h.spots, "colour": h.colour} for h in handles]
 
 
-def _frame(view: View[Any], step: int, plane: list[Trace], panels: Mapping[str, Panel]) -> Plain:
+def _frame(
+    view: View[Any], step: int, plane: list[Trace], panels: Mapping[str, Panel], grain: Array
+) -> Plain:
     marks = view.marks(step)
     return {
         "step": step,
         "name": view.step_name(step),
-        "plane": [trace.xy for trace in plane],
+        "plane": [_short(trace.xy, grain) for trace in plane],
         "panels": {
-            slug: [trace.xy for trace in panel.chart.moving(step)]
+            slug: [_short(trace.xy, _chart_grain(panel.chart)) for trace in panel.chart.moving(step)]
             for slug, panel in panels.items()
             if panel.chart
         },

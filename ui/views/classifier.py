@@ -1,6 +1,5 @@
-"""What the pages of single classifiers share: regions, mistakes, the probe, the user's line, and tables."""
+"""What the pages of single classifiers share: verdicts, the probe, the user's line, starts and tables."""
 
-import math
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -10,19 +9,20 @@ import numpy as np
 
 from engine.features import Features
 from engine.geometry import grips, line_path, line_through
-from engine.lines import axis_of_means, split_errors
-from engine.rules import Classifier, Hyperplane
+from engine.lines import axis_of_means, line_between, split_errors
+from engine.rules import Hyperplane
 from engine.run import Array
 
 from ..scene.options import Numbers
 from .classifier_options import OWN_LINE, PROBE, SECTION
-from .ink import ACCENT, GOOD, NOTHING, Trace, area, line, path
-from .labelled import LabelledView
+from .ink import ACCENT, GOOD, Trace, line, path
+from .painted import PaintedView
 from .panels import Axis, Chart, Handle, Panel
-from .view import AnyRun, Marks, Table, per_fit
+from .view import AnyRun, Table, per_fit
 from .words import (
     Formula,
     Grid,
+    Offer,
     Verdict,
     card,
     count,
@@ -32,16 +32,17 @@ from .words import (
     percent,
     polynomial,
     prompt,
+    success,
     trouble,
     vec,
 )
 
-# Posterior shading darkens where a class leads the next by these odds.
-ODDS = (3, 9)
+MOST_IN_CARD = 3
 Row = Formula | Grid | str
+BEND = Offer("Try quadratic features", {"quadratic": True})
 
 
-class ClassifierView(LabelledView[AnyRun]):
+class ClassifierView(PaintedView[AnyRun]):
     @abstractmethod
     def probe_rows(self, features: Array) -> Sequence[Row]:
         """The arithmetic by which the final fit classifies one point, given as (1, p)."""
@@ -54,20 +55,25 @@ class ClassifierView(LabelledView[AnyRun]):
         """For two classes: the objective's name, its value for a line at its best, and the fit's."""
         return None
 
-    @property
-    def model(self) -> Any:
-        return self.run.model
-
-    @per_fit
-    def predicted(self) -> Array:
-        return np.asarray(self.model.predict(self.x))
-
-    @per_fit
-    def errors(self) -> int:
-        return int((self.predicted != self.y).sum())
-
     def errors_phrase(self) -> str:
         return f"{self.errors:,} of {count(self.used, 'point')} wrong" if self.errors else "every point right"
+
+    def fitted(self, text: str) -> Verdict:
+        """The verdict on a fit that went well, which may still have found nothing in the points."""
+        bend = [BEND] * (not self.curved and self.errors > 0.3 * self.used)
+        if not self.curved and not self.line_of(0, -1)[1:].any() and not self.line_of(0, 1)[1:].any():
+            return trouble(
+                "The classes have the same mean, so the best fit is flat and has no boundary.", BEND
+            )
+        return success(text, *bend)
+
+    @property
+    def curved(self) -> bool:
+        return self.quadratic
+
+    def line_of(self, first: int, second: int) -> Array:
+        """Where the final fit scores two classes the same, if its boundaries are straight."""
+        return line_between(lambda spots: self.model.scores(self.features(spots)), first, second, self.home)
 
     def undetermined(self) -> Verdict:
         """For a design matrix without full rank."""
@@ -80,50 +86,6 @@ class ClassifierView(LabelledView[AnyRun]):
         return trouble(
             f"All points lie on one {shape}, so many coefficients fit equally well. Add one off it."
         )
-
-    def backdrop(self) -> list[Trace]:
-        return self.true_boundary() if self.values["truth"] else []
-
-    def painted(self, model: Classifier | None, *, shaded: bool = False, degree: int = 1) -> list[Trace]:
-        """The regions behind the points, and their boundary. With no model, the same traces left empty."""
-        two = len(self.groups) == 2
-        darker = "Darker: P above 75%, 90%" if two else "Darker: odds above 3, 9"
-        layers = [(0.0, "Predicted class", 0.09 if shaded else 0.13)]
-        layers += [(math.log(odds), darker * (odds == ODDS[0]), 0.07) for odds in ODDS if shaded]
-        traces, boundary = [], NOTHING
-        for lead, name, opacity in layers:
-            found = None if model is None else self.regions_of(model, lead, degree)
-            boundary = found.boundary if found and not lead else boundary
-            for code, colour in enumerate(self.colours):
-                traces.append(
-                    area(found.areas[code] if found else NOTHING, name * (code == 0), colour, opacity)
-                )
-        traces.append(line(boundary, "Boundary").keepable())
-        return [trace.eased() for trace in traces] if two and degree == self.features.degree == 1 else traces
-
-    def curve_of(self, coef: Array | None) -> Array:
-        """Where a hyperplane in the features cuts the plane."""
-        if coef is None:
-            return NOTHING
-        if self.quadratic:
-            return self.regions_of(Hyperplane(coef)).boundary
-        return line_path(self.features.to_plane(coef), self.cut)
-
-    @per_fit
-    def seen(self) -> tuple[Array, Array, Array]:
-        """Which drawn points the fit uses, and their features and codes."""
-        codes = self.recode[self.points.y[self.drawn]]
-        return codes >= 0, self.features(self.points.x[self.drawn[codes >= 0]]), codes[codes >= 0]
-
-    def ringed(self, is_wrong: Callable[[Array, Array], Array] | None) -> Marks:
-        used, x, y = self.seen
-        rings = np.zeros(len(used), dtype=bool)
-        if is_wrong is not None:
-            rings[used] = is_wrong(x, y)
-        return Marks(rings=rings)
-
-    def ringed_by(self, model: Classifier | None) -> Marks:
-        return self.ringed(None if model is None else lambda x, y: model.predict(x) != y)
 
     def _spots(self, option: Numbers, default: Array) -> Array:
         given = np.array(self.values[option.key])
@@ -145,7 +107,7 @@ class ClassifierView(LabelledView[AnyRun]):
 
     def probe_panel(self) -> Panel:
         features = self.features(self.probe)
-        title = f"The probe at {vec(self.probe[0], 6)} goes to {self.names[self.model.predict(features)[0]]}"
+        title = f"The probe at {vec(self.probe[0], self.spot_digits + 2)} goes to {self.names[self.model.predict(features)[0]]}"
         return Panel(
             card=card(title, *self.probe_rows(features)),
             caption="Drag the probe in the plane. It reads the final fit.",
@@ -153,7 +115,9 @@ class ClassifierView(LabelledView[AnyRun]):
         )
 
     def substituted(self, coef: Array, features: Array) -> str:
-        return polynomial(coef, [f"({num(value)})" for value in features[0]])
+        return polynomial(
+            coef, [f"({num(value, self.spot_digits)})" for value in features[0]], self.spot_digits
+        )
 
     def hyperplane_rows(self, features: Array) -> list[Row]:
         return [
@@ -220,7 +184,7 @@ class ClassifierView(LabelledView[AnyRun]):
             Axis.holding(title, curves, [0]),
             [line(path(along, curve), name, colour) for curve, name, colour in named],
         )
-        return Panel(chart, caption=caption, handles=[self._handle(SECTION, "Cut", ends, GOOD)])
+        return Panel(chart, caption=caption, handles=[self._handle(SECTION, "Cut", ends)])
 
     def start(self, size: int) -> list[float] | None:
         """The start that was set, if it has the right length. `start_notes` speaks up if it has not."""
@@ -249,6 +213,22 @@ class ClassifierView(LabelledView[AnyRun]):
         spots = grips(self.plane_line(coef), self.home, self.grips.get(option.key))
         return Handle(option.key, "Starting line", spots, sets, GOOD)
 
+    def score_rows(self, letter: str) -> list[Row]:
+        """For a final card: each class's score with today's numbers, as far as they fit, and the boundary."""
+        scores = [
+            [f"{letter} of {name}", polynomial(coef, self.features.names, self.spot_digits)]
+            for name, coef in zip(self.names, self.model.coef, strict=True)
+        ]
+        rows: list[Row] = [] if self.quadratic else [Grid([], scores[:MOST_IN_CARD], self.colours)]
+        if len(scores) > MOST_IN_CARD:
+            return [*rows, "The other classes are under “The numbers”, below."]
+        if (boundary := self.boundary_equation()) is None:
+            return [*rows, "A boundary lies where the two largest are equal."]
+        return [
+            *rows,
+            "Neither depends on x." if boundary == "no line" else f"The two are equal on {boundary}.",
+        ]
+
     def boundary_equation(self, digits: int = 4) -> str | None:
         return (
             self.boundary_table(digits)["equation"][0]
@@ -276,7 +256,12 @@ class ClassifierView(LabelledView[AnyRun]):
             return {}
         rows += [np.zeros_like(rows[0])] * (len(self.groups) - len(rows))
         pairs = [(k, j) for k in range(len(rows)) for j in range(k + 1, len(rows))]
-        shapes = [self.equation_of(rows[k] - rows[j], digits) for k, j in pairs]
+        shapes = [
+            self.equation_of(rows[k] - rows[j], digits)
+            if self.quadratic
+            else equation(self.line_of(k, j), self.home, digits)
+            for k, j in pairs
+        ]
         return {"between": [f"{self.names[k]} and {self.names[j]}" for k, j in pairs], "equation": shapes}
 
     def coefficient_columns(self, coefs: Array, letter: str = "β") -> Table:

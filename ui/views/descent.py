@@ -1,14 +1,16 @@
 """Gradient descent on a loss."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
-from engine.descent import DescentRun, default_start, fit_descent, safe_rate
+from engine.descent import DescentRun, default_start, fit_descent
 from engine.losses import Loss, best_scale_risk, gradient, loss_values, risks
 from engine.perceptron import mistakes
 from engine.rules import signs
 from engine.run import Array, Outcome
+from engine.step_size import brisk_rate
 
 from ..scene.options import Choice, Number, Place, Switch
 from .classifier import ClassifierView, Row
@@ -103,21 +105,22 @@ class DescentView(ClassifierView[DescentRun]):
 
     def call(self) -> Call[DescentRun]:
         intercept, batch = self.values["intercept"], not self.values["single"]
-        start = self.start(self.x.shape[1] + 1) or default_start(self.x.shape[1]).tolist()
-        rate = (
-            None
-            if self.values["search"]
-            else self.values["rate"] or safe_rate(self.loss, self.x, intercept, batch)
-        )
+        given = self.start(self.x.shape[1] + 1) or default_start(self.x.shape[1]).tolist()
+        start = [given[0] * intercept, *given[1:]]
+        suited = partial(brisk_rate, self.loss, self.x, self.y, np.array(start), intercept, batch)
         keywords = {
             "loss": self.loss,
             "intercept": intercept,
             "batch": batch,
-            "rate": rate,
-            "start": [start[0] * intercept, *start[1:]],
-            "max_steps": self.values["steps"] or None,
+            "rate": None if self.values["search"] else self.values["rate"] or suited(),
+            "start": start,
+            "max_steps": self.budget,
         }
         return Call(fit_descent, keywords, _peer(self.loss, intercept), DIFFERS)
+
+    def step_nanoseconds(self) -> float:
+        size = self.x.size + self.used
+        return 5e5 + 100 * size if self.values["search"] else 7e4 + 12 * size
 
     def notes(self) -> list[str]:
         return super().notes() + self.start_notes(self.x.shape[1] + 1)
@@ -137,37 +140,49 @@ class DescentView(ClassifierView[DescentRun]):
             case Outcome.stalled if self.loss is Loss.zero_one:
                 text = "The 0-1 loss is flat wherever it has a gradient, so nothing moves."
                 return trouble(text, Offer("Use the perceptron loss", {"loss": "perceptron"}))
-            case Outcome.stalled if self.loss is Loss.perceptron:
+            case Outcome.stalled if self.loss is Loss.perceptron and self.has_vanished:
                 text = "Descent slides to w = 0, where the perceptron loss is least but there is no line."
                 return trouble(text, Offer("Use the hinge loss", {"loss": "hinge"}), *free)
             case Outcome.stalled:
-                return trouble(
-                    "No step along the gradient lowers the risk any more. Try another start or step size."
-                )
+                text = "Descent is jammed: no step in its direction lowers the risk. Try another start."
+                fixed = [Offer("Use a fixed step", {"search": False})] * self.values["search"]
+                return trouble(text, *fixed)
             case Outcome.diverged:
                 text = "The step size is too large: each step overshoots further than the last."
                 return trouble(
                     text, Offer("Pick a safe size", {"rate": None}), Offer("Line search", {"search": True})
                 )
-            case Outcome.separable:
-                return trouble(
-                    "The classes are separable, so the logistic risk has no minimum and ‖w‖ runs away."
-                )
+            case Outcome.separable | Outcome.quasi_separable:
+                cause = "are separable" if self.run.outcome is Outcome.separable else "only meet on one line"
+                text = f"The classes {cause}, so the logistic risk has no minimum and ‖w‖ runs away."
+                return trouble(text, Offer("Use the hinge loss", {"loss": "hinge", "search": True}))
             case Outcome.cycle | Outcome.not_separable:
+                smooth = Offer("Use the logistic loss", {"loss": "logistic"})
                 where = "" if self.values["intercept"] else " through the origin"
                 ending = "goes round in a cycle" if self.run.outcome is Outcome.cycle else "never settles"
-                return trouble(f"No line{where} separates these classes, so this descent {ending}.", *free)
+                shape = "conic" if self.quadratic else "line"
+                text = f"No {shape}{where} separates these classes, so this descent {ending}."
+                return trouble(text, *(free or [smooth]))
         steady = self.values["search"] or (
             self.loss in (Loss.logistic, Loss.squared) and not self.values["single"]
         )
         reason = "the risk is still falling." if steady else "a fixed step keeps hopping around the minimum."
-        return self.out_of_steps(STEPS, reason)
+        search = [] if self.values["search"] else [Offer("Line search", {"search": True})]
+        return self.out_of_steps(STEPS, reason, *search)
+
+    @property
+    def has_vanished(self) -> bool:
+        """Whether w has shrunk to next to nothing."""
+        first, last = (np.abs(self.run.steps[step].value(self.x)).max() for step in (0, -1))
+        return bool(last <= 1e-4 * first)
 
     def plane(self, step: int) -> list[Trace]:
         traces = self.painted(self.run.steps[step])
+        following = self.run.coefs[step + 1] if step < len(self.run.rates) else None
+        traces.append(line(self.curve_of(following), "After the step", MUTED, 1.8, "dash"))
         if self.values["single"]:
             visited = through(self.raw[self.run.rows[step]]) if step < len(self.run.rows) else NOTHING
-            traces.append(rings(visited, "Visited next", INK, 26))
+            traces.append(rings(visited, "Visited next", ACCENT, 24, "square"))
         return traces
 
     def marks(self, step: int) -> Marks:
@@ -189,11 +204,17 @@ class DescentView(ClassifierView[DescentRun]):
         if step == len(run.rates):
             slope = gradient(self.loss, run.coefs[step], self.x, self.y, self.values["intercept"])
             title = "At the minimum" if run.outcome is Outcome.converged else "The last iterate"
-            return card(title, risk, formula("w = @0", old), formula(r"\nabla L = @0", vec(slope[shown], 2)))
+            return card(
+                title,
+                risk,
+                formula(r"w = @0,\ \allowbreak \nabla L = @1", old, vec(slope[shown], 2)),
+                f"The risk was {num(self.risk[0], 5)} at the start." if step else "No step was taken.",
+                None if self.quadratic else f"Boundary: {self.boundary_equation()}.",
+            )
         single = self.values["single"]
         return card(
             f"Step {step + 1:,}: "
-            + (f"follow point {self.rows[run.rows[step]] + 1:,}" if single else "go downhill"),
+            + (f"follow point {self.rows[run.rows[step]] + 1:,}" if single else "move against the gradient"),
             risk,
             formula(r"w \leftarrow w - \eta\, \nabla " + ("l_i" if single else "L")),
             formula(r"= @0 - @1 \cdot @2", old, num(run.rates[step]), vec(self.gradients[step, shown])),

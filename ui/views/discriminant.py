@@ -14,10 +14,10 @@ from ..scene.options import Choice, Number, Numbers, Place
 from ..scene.points import MOST_CLASSES, Points
 from .classifier import ClassifierView, Row
 from .classifier_options import QUADRATIC, SECTION, SHARED
-from .ink import INK, NOTHING, Trace, dots, line
+from .ink import INK, NOTHING, Trace, area, dots, line
 from .panels import Panel
 from .view import Call, Contender, Marks, Table, panel_option
-from .words import Card, Grid, Offer, Verdict, card, formula, listed, num, prompt, success, trouble, vec
+from .words import Card, Grid, Offer, Verdict, card, formula, listed, num, prompt, trouble, vec
 
 
 def _first_share(points: Points) -> float:
@@ -60,7 +60,8 @@ LDA = Call(fit_lda, {}, (MODULE, "LinearDiscriminantAnalysis()"), "It divides Σ
 QDA = Call(fit_qda, {}, (MODULE, "QuadraticDiscriminantAnalysis()"), "It divides Σₖ by nₖ and not by nₖ − 1.")
 LINEAR = r"\delta_k(x) = x^T \Sigma^{-1} \mu_k - \tfrac12 \mu_k^T \Sigma^{-1} \mu_k + \log p_k"
 CURVED = (
-    r"\delta_k(x) = -\tfrac12 \log\det \Sigma_k - \tfrac12 (x - \mu_k)^T \Sigma_k^{-1} (x - \mu_k) + \log p_k"
+    r"\delta_k(x) = \log p_k - \tfrac12 \log\det \Sigma_k",
+    r"\qquad\qquad - \tfrac12 (x - \mu_k)^T \Sigma_k^{-1} (x - \mu_k)",
 )
 
 
@@ -84,6 +85,10 @@ class DiscriminantView(ClassifierView[DiscriminantRun]):
     @property
     def quadratic(self) -> bool:
         return self.pooled and super().quadratic
+
+    @property
+    def curved(self) -> bool:
+        return self.quadratic or not self.pooled
 
     @property
     def stages(self) -> list[str]:
@@ -116,7 +121,7 @@ class DiscriminantView(ClassifierView[DiscriminantRun]):
                 if self.pooled
                 else "QDA fits each class its own shape"
             )
-            return success(f"{how}, and gets {self.errors_phrase()}.")
+            return self.fitted(f"{how}, and gets {self.errors_phrase()}.")
         if self.pooled and run.outcome is Outcome.too_few_points:
             return prompt(
                 f"A pooled covariance needs at least {len(self.groups) + columns} points. Place more."
@@ -132,7 +137,9 @@ class DiscriminantView(ClassifierView[DiscriminantRun]):
         cause = (
             f"too few points in {names}: each class needs 3" if few else f"the points of {names} on one line"
         )
-        return trouble(f"QDA has no covariance to invert, with {cause}.", Offer("Use LDA", {"model": "lda"}))
+        return trouble(
+            f"QDA has no covariance to invert, with {cause}. Add points.", Offer("Use LDA", {"model": "lda"})
+        )
 
     def plane(self, step: int) -> list[Trace]:
         stage, run = self.stages[step], self.run
@@ -142,10 +149,18 @@ class DiscriminantView(ClassifierView[DiscriminantRun]):
         for code, (mean, colour) in enumerate(zip(run.means[:, :2], self.colours, strict=True)):
             # Shrunk onto its mean, an ellipse can grow out of it.
             shape = covariances[code, :2, :2] * (stage != "means")
-            rungs = join(ellipse(mean, shape, radius) for radius in (0.5, 1, 1.5, 2.5, 3))
+            rim = ellipse(mean, shape)
+            radii = (0.5, 1, 1.5, 2.5, 3) if stage == "densities" else ()
             traces += [
-                line(ellipse(mean, shape), "Covariance, to 2σ" * (code == 0), colour).eased(),
-                line(rungs if stage == "densities" else NOTHING, "Density" * (code == 0), colour, 1),
+                area(NOTHING if final else rim, "", colour, 0.2).eased(),
+                line(
+                    join(ellipse(mean, shape, radius) for radius in radii),
+                    "Density" * (code == 0),
+                    colour,
+                    1.3,
+                ),
+                # In the class's own colour it would vanish among the points.
+                line(rim, "Covariance, to 2σ" * (code == 0), INK, 1.7, "dash").eased(),
             ]
         return [*traces, dots(run.means[:, :2].T, "Means", INK, 13, "cross")]
 
@@ -160,7 +175,9 @@ class DiscriminantView(ClassifierView[DiscriminantRun]):
         match self.stages[step]:
             case "means":
                 grid = self._by_class(
-                    ["nₖ", "μₖ"], [f"{n:,}" for n in run.counts], [vec(m) for m in run.means]
+                    ["nₖ", "μₖ"],
+                    [f"{n:,}" for n in run.counts],
+                    [vec(m, self.spot_digits) for m in run.means[:, :2]],
                 )
                 return card("Find each class's mean", formula(r"\mu_k = \sum_{y_i = k} x_i \big/ n_k"), grid)
             case "covariances":
@@ -171,15 +188,20 @@ class DiscriminantView(ClassifierView[DiscriminantRun]):
                 pooled = map(num, self.model.covariances[0, :2, :2].ravel())
                 rule = formula(r"\Sigma = \sum_k (n_k - 1)\, \Sigma_k \big/ (N - K)")
                 matrix = formula(r"= \begin{pmatrix} @0 & @1 \\ @2 & @3 \end{pmatrix}", *pooled)
-                return card("Pool them into one", rule, matrix, "Shown for x₁ and x₂." * self.quadratic)
+                return card(
+                    "Pool them into one",
+                    rule,
+                    matrix,
+                    "Every class now has this shape" + (", shown for x₁ and x₂." if self.quadratic else "."),
+                )
             case "densities":
                 grid = self._by_class(["Prior pₖ"], [num(prior) for prior in self.model.priors])
                 rule = formula(r"P(k \mid x) \propto p_k\, f_k(x), \quad f_k \text{ Gaussian}")
                 return card("Weigh each density by its prior", rule, grid)
-        boundary = self.boundary_equation()
-        shape = "The quadratic term is shared, and cancels." if self.pooled else "Each Σₖ bends the boundary."
-        equal = f"The two are equal on {boundary}." if boundary else None
-        return card("The largest δ wins", formula(LINEAR if self.pooled else CURVED), shape, equal)
+        if self.pooled:
+            return card("The largest δ wins", formula(LINEAR), *self.score_rows("δ"))
+        bends = "Each class has its own Σₖ, so the squares do not cancel and the boundary bends."
+        return card("The largest δ wins", *map(formula, CURVED), bends)
 
     def panels(self) -> dict[str, Callable[[], Panel]]:
         if self.model is None:
@@ -209,14 +231,14 @@ class DiscriminantView(ClassifierView[DiscriminantRun]):
             ["Density", "× prior", "→ P", "δₖ"], *([num(value) for value in c] for c in columns)
         )
         leaders = sorted(np.argsort(-scores)[:3])
-        odds = [
-            [f"{self.names[k]} : {self.names[j]}", num(scores[k] - scores[j])]
+        odds = ", ".join(
+            f"{self.names[k]} : {self.names[j]} = {num(scores[k] - scores[j], 3)}"
             for k, j in combinations(leaders, 2)
-        ]
+        )
         return [
             formula(r"P(k \mid x) = f_k(x)\, p_k \big/ \sum_l f_l(x)\, p_l"),
             replace(grid, marked=int(scores.argmax())),
-            Grid(["", "Log-odds δₖ − δₗ"], odds),
+            f"Log-odds δₖ − δₗ of {odds}.",
         ]
 
     def coefficient_rows(self) -> dict[str, Array]:

@@ -34,6 +34,8 @@ ON_DARK = {
 }
 
 NOTHING = np.empty((2, 0))
+# Multiplying by this turns an arrow's shaft into one side of its head.
+BARB = complex(0.9, 0.436)
 
 
 class Trace(NamedTuple):
@@ -51,6 +53,10 @@ class Trace(NamedTuple):
 
     def keepable(self) -> "Trace":
         return self._flagged("keep")
+
+    def faded(self, opacity: float) -> "Trace":
+        self.style["opacity"] = opacity
+        return self
 
     def _flagged(self, flag: str) -> "Trace":
         self.style.setdefault("meta", {})[flag] = True
@@ -75,19 +81,29 @@ def area(xy: Array, name: str = "", colour: str = MUTED, opacity: float = 0.12) 
     return Trace(style, xy)
 
 
+def outlined(xy: Array, name: str, colour: str, opacity: float) -> Trace:
+    """A line with a tint inside, which sends its coordinates once. `colour` is a class's."""
+    red, green, blue = bytes.fromhex(colour[1:])
+    trace = line(xy, name, colour)
+    trace.style.update(fill="toself", fillcolor=f"rgba({red},{green},{blue},{opacity})")
+    return trace
+
+
 def dots(xy: Array, name: str = "", colour: str = INK, size: float = 7, symbol: str = "circle") -> Trace:
     marker = {"color": colour, "size": size, "symbol": symbol, "line": {"color": PAPER, "width": 1}}
     return Trace({"mode": "markers", "name": name, "marker": marker}, xy)
 
 
-def rings(xy: Array, name: str = "", colour: str = ALERT, size: float = 22) -> Trace:
-    marker = {"color": colour, "size": size, "symbol": "circle-open", "line": {"color": colour, "width": 3}}
+def rings(xy: Array, name: str = "", colour: str = ALERT, size: float = 22, shape: str = "circle") -> Trace:
+    marker = {"color": colour, "size": size, "symbol": f"{shape}-open", "line": {"color": colour, "width": 3}}
     return Trace({"mode": "markers", "name": name, "marker": marker}, xy)
 
 
-def arrow(xy: Array, name: str = "", colour: str = INK, width: float = 2.5) -> Trace:
-    """From the first of two spots to the second."""
-    trace = line(xy, name, colour, width)
-    head = {"color": colour, "size": [0, 13], "symbol": "arrow", "angleref": "previous", "line": {"width": 0}}
-    trace.style.update(mode="lines+markers", marker=head)
-    return trace.eased()
+def arrow(tail: Array, tip: Array, barb: float, name: str = "", colour: str = INK) -> Trace:
+    """For axes of equal scale. `barb` is the length of the head, in the data's units."""
+    back = complex(*(tail - tip))
+    if not back:
+        return line(NOTHING, name, colour, 3).eased()
+    back *= min(barb / abs(back), 0.6)
+    left, right = (tip + np.array([side.real, side.imag]) for side in (back * BARB, back / BARB))
+    return line(through(tail, tip, (np.nan, np.nan), left, tip, right), name, colour, 3).eased()

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from engine.comparison import Sample
 from engine.contours import traced_boundary
 from engine.evaluate import confusion, error_rate
 from engine.features import Features
@@ -125,7 +126,7 @@ class LabelledView(View[AnyRun]):
         return {code: self.points.names[code] + sign for group, sign in pairs for code in group}
 
     def notes(self) -> list[str]:
-        notes = []
+        notes = super().notes()
         if self.used < len(self.points):
             notes.append("The faint points belong to other classes, and are not used.")
         if self.features.standardise:
@@ -161,10 +162,10 @@ class LabelledView(View[AnyRun]):
         return known if self.groups == [(code,) for code in range(classes)] else None
 
     @per_fit
-    def test_set(self) -> tuple[Array, Array]:
+    def test_set(self) -> Sample:
         source = self.points.source
         x, y = fresh_points(source.slug, TEST_POINTS, source.settings["seed"], **dials_of(source))
-        return self.features(x), y
+        return Sample(self.features(x), y)
 
     def test_error(self, model: Classifier) -> float:
         return error_rate(model, *self.test_set)
@@ -174,6 +175,4 @@ class LabelledView(View[AnyRun]):
             return []
         scores, degree = self.truth.rule.scores, self.truth.degree
         xy = regions(scores, self.cut, degree).boundary if degree else traced_boundary(scores, self.cut)
-        trace = line(xy, "Bayes boundary", MUTED, 9)
-        trace.style["opacity"] = 0.4
-        return [trace]
+        return [line(xy, "Bayes boundary", MUTED, 7).faded(0.4)]

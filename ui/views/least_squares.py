@@ -10,12 +10,12 @@ from engine.lines import squared_error_at_best_scale
 from engine.rules import Hyperplane
 from engine.run import Array, Run
 
-from .classifier import ClassifierView, Row
+from .classifier import MOST_IN_CARD, ClassifierView, Row
 from .classifier_options import QUADRATIC, SECTION, SHARED
 from .ink import INK, NOTHING, Trace, area, line
 from .panels import Panel
 from .view import Call, Contender, Marks, Table, panel_option, per_fit
-from .words import Card, Grid, Offer, Verdict, card, formula, listed, num, polynomial, success, trouble, vec
+from .words import Card, Grid, Offer, Verdict, card, formula, listed, num, polynomial, trouble, vec
 
 CALL = Call(
     fit_least_squares,
@@ -24,7 +24,7 @@ CALL = Call(
     "It codes the classes as ±1 and not as 1 and 0. That changes the coefficients, and not the predictions.",
 )
 LEVELS = (0.0, 0.5, 1.0)
-ROWS_SHOWN = 4
+ROWS_SHOWN = 3
 
 
 class LeastSquaresView(ClassifierView[Run[LeastSquares]]):
@@ -47,7 +47,7 @@ class LeastSquaresView(ClassifierView[Run[LeastSquares]]):
         if self.model is None:
             return self.undetermined()
         if not self.masked:
-            return success(
+            return self.fitted(
                 f"Least squares predicts the class with the largest Ŷ, and gets {self.errors_phrase()}."
             )
         names = listed([self.names[code] for code in self.masked])
@@ -76,23 +76,24 @@ class LeastSquaresView(ClassifierView[Run[LeastSquares]]):
     def card(self, step: int) -> Card:
         if step == 0:
             rows = [[name, vec(row)] for name, row in zip(self.names, np.eye(len(self.names)), strict=True)]
-            return card("Turn each class into a row of Y", Grid(["Class", "Row of Y"], rows, self.colours))
+            return card(
+                "Turn each class into a row of Y",
+                Grid(["Class", "Row of Y"], rows[:MOST_IN_CARD], self.colours),
+                "Each column of Y then gets a regression of its own.",
+            )
         if step < self.steps[-1]:
             name = self.names[step - 1]
             return card(
                 f"Regress the column of {name}",
                 formula(r"\hat\beta_k = (X^T X)^{-1} X^T Y_k"),
                 f"Ŷ = {polynomial(self.model.coef[step - 1], self.features.names)}",
-                f"This is a slope that aims at 1 on the points of {name}, and at 0 on all others.",
+                f"Ŷ aims at 1 on the points of {name}, and at 0 on all others. Darker is higher.",
             )
-        boundary = self.boundary_equation()
+        error = num(self.model.squared_error(self.x, self.y))
         return card(
             "The largest Ŷ wins",
-            formula(r"\hat\beta = (X^T X)^{-1} X^T Y, \qquad \hat Y = X \hat\beta"),
-            formula(r"\|Y - \hat Y\|^2 = @0", num(self.model.squared_error(self.x, self.y))),
-            f"The two are equal on {boundary}."
-            if boundary
-            else "A boundary lies where the two largest are equal.",
+            formula(r"\hat\beta = (X^T X)^{-1} X^T Y, \quad \|Y - X\hat\beta\|^2 = @0", error),
+            *self.score_rows("Ŷ"),
         )
 
     def panels(self) -> dict[str, Callable[[], Panel]]:
@@ -116,7 +117,8 @@ class LeastSquaresView(ClassifierView[Run[LeastSquares]]):
         beta = Grid(["Class", "Column of β̂"], columns, self.colours)
         first = self._rows_of(range(min(ROWS_SHOWN, self.used)))
         return Panel(
-            card=card("The first rows, and the fit", first, beta), caption="“The numbers”, below, has all."
+            card=card("The first rows, and the fit", first, beta),
+            caption="All rows are under “The numbers”, below.",
         )
 
     def probe_rows(self, features: Array) -> Sequence[Row]:
@@ -148,6 +150,8 @@ class LeastSquaresView(ClassifierView[Run[LeastSquares]]):
         return super().tables() | {"X and Y": {"point": self.rows + 1, **design, **targets}}
 
     def step_table(self) -> Table:
+        if self.model is None:
+            return {}
         return {
             "step": self.steps[1:-1],
             "column of": self.names,

@@ -23,7 +23,7 @@ from .classifier_options import QUADRATIC, SHARED, start_option
 from .ink import ACCENT, ALERT, GOOD, INK, NOTHING, Trace, dots, line, path
 from .panels import Axis, Chart, Handle, Panel, series
 from .view import Call, Contender, Marks, Table, budget_option, panel_option, per_fit, thinned
-from .words import Card, Grid, Offer, Verdict, card, count, formula, listed, num, success, trouble, vec
+from .words import Card, Grid, Offer, Verdict, card, count, formula, listed, num, trouble, vec
 
 HALVING = Switch(
     "halving",
@@ -36,6 +36,8 @@ STEPS = budget_option(500)
 PEER = "sklearn.linear_model", 'LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10)'
 DIFFERS = "It penalises unless C is infinite, models class 1 and not 0, and does not report separation."
 REACH = np.linspace(0, 2.2, 34)
+FINELY_DRAWN = 40_000
+MOST_TRIALS = 10
 GAIN_AXIS = Axis("Gain ÷ promised gain", -1.2, 2.1)
 RULE = r"\beta \leftarrow \beta - H^{-1}\nabla"
 
@@ -75,19 +77,24 @@ class LogisticView(ClassifierView[LogisticRun]):
         keywords = {
             "start": self.start(self.size),
             "step_halving": self.values["halving"],
-            "max_steps": self.values["steps"] or None,
+            "max_steps": self.budget,
         }
         return Call(fit_logistic, keywords, PEER, DIFFERS)
 
+    def step_nanoseconds(self) -> float:
+        return 3e5 + self.used * (30 * len(self.groups) + self.size**2 / 4)
+
     def frame_steps(self) -> list[int]:
-        costly = self.quadratic and len(self.groups) > 3
-        return thinned(len(self.run.steps), 8, 14) if costly else super().frame_steps()
+        """Each frame costs about a step for its card and several for its parabola, besides its conics."""
+        conics = 3e5 * len(self.groups) ** 2 * self.quadratic
+        most = int(np.clip(1e9 / (4 * self.step_nanoseconds() + conics), 6, 30 if self.quadratic else 60))
+        return thinned(len(self.run.steps), most // 2, most)
 
     def verdict(self) -> Verdict:
         taken = count(len(self.run.steps) - 1, "step")
         match self.run.outcome:
             case Outcome.converged:
-                return success(
+                return self.fitted(
                     f"Newton's method reaches the maximum in {taken}, with {self.errors_phrase()}."
                 )
             case Outcome.separable if self.truth and self.points.source.slug == "course":
@@ -130,9 +137,7 @@ class LogisticView(ClassifierView[LogisticRun]):
         return self.ringed_by(model if model.coef.any() else None)
 
     def terms(self, step: int) -> NewtonStep:
-        if (NewtonStep, step) not in self.memo:
-            self.memo[NewtonStep, step] = newton_step(self.run.steps[step], self.x, self.y)
-        return self.memo[NewtonStep, step]  # type: ignore[no-any-return]
+        return self.remembered((NewtonStep, step), lambda: newton_step(self.run.steps[step], self.x, self.y))
 
     def card(self, step: int) -> Card:
         run, terms = self.run, self.terms(step)
@@ -199,8 +204,11 @@ class LogisticView(ClassifierView[LogisticRun]):
         run, direction = self.run, self.terms(step).direction
         true = trusted = taken = rejected = NOTHING
         if direction is not None:
-            trials = 0.5 ** np.arange(run.halvings[step] + 1 if step < len(run.halvings) else 0)
-            reach = np.concatenate([[1.0], trials, REACH])
+            trials = (
+                0.5 ** np.arange(run.halvings[step] + 1 if step < len(run.halvings) else 0)[-MOST_TRIALS:]
+            )
+            nodes = REACH if self.used * len(self.groups) <= FINELY_DRAWN else REACH[::3]
+            reach = np.concatenate([[1.0], trials, nodes])
             actual, parabola = along_direction(run.steps[step], direction, self.x, self.y, reach)
             here = run.log_likelihoods[step]
             promised = parabola[0] - here
@@ -208,7 +216,7 @@ class LogisticView(ClassifierView[LogisticRun]):
             # At the maximum the gain is lost in rounding.
             if promised > 1e-12 * abs(here):
                 gains = np.maximum((actual - here) / promised, 100 * GAIN_AXIS.low)
-                true = path(REACH, gains[-len(REACH) :])
+                true = path(nodes, gains[-len(nodes) :])
                 tried = path(trials, np.maximum(gains[1 : len(trials) + 1], 0.93 * GAIN_AXIS.low))
                 rejected, taken = tried[:, :-1], tried[:, -1:]
         return [
@@ -281,6 +289,8 @@ class LogisticView(ClassifierView[LogisticRun]):
 
     def step_table(self) -> Table:
         run = self.run
+        if not run.steps:
+            return {}
         coefs = np.array([model.coef for model in run.steps])
         halvings = np.append(0, run.halvings)
         table: dict[str, Any] = {

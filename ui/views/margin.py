@@ -99,8 +99,10 @@ class MarginView(ClassifierView[Run[Band]]):
             hulls = "convex hulls" + " in the five features" * self.quadratic
             text = f"The classes' {hulls} {'touch' if self.touching else 'overlap'}, so no empty band fits."
             return trouble(text, Offer("Use the soft margin", {"soft": True}))
+        if self.run.outcome is Outcome.step_limit:
+            return trouble("The solver ran out of steps, so this band is not yet the best. Try fewer points.")
         if self.run.outcome is not Outcome.converged:
-            text = "Rounding hides the exact optimum, so this band is only close to it. Try a lower cost."
+            text = "Rounding hides the exact optimum, so this band is only close to it. Try another cost."
             return trouble(text, Offer("Standardise", {"standardise": True}))
         width = num(self.model.width) + " wide" + " in the five features" * self.quadratic
         if self.cost is None:

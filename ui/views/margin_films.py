@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from engine.bands import empty_bands, kuhn_tucker, sweep
+from engine.bands import empty_bands, sweep
 from engine.geometry import foot, join, strip
+from engine.lines import band_contacts
+from engine.losses import Loss, risks
 from engine.margin import MarginRun
 from engine.rules import Hyperplane
 from engine.run import Array
@@ -55,22 +57,17 @@ class Film(ABC):
     def is_answer(self, step: int) -> bool:
         return step == self.view.steps[-1] and self.view.model is not None
 
-    def band(self, coef: Array, half: float, name: str = "Empty band") -> list[Trace]:
-        """The band |f| ≤ half with its regions. A negative `half` is an overlap, and is drawn as one."""
+    def band(self, coef: Array, half: float) -> list[Trace]:
+        """The regions, paler inside the band |f| ≤ half. A negative `half` is drawn as an overlap."""
         view = self.view
-        offset = np.eye(len(coef))[0] * abs(half)
-        edges = [view.curve_of(coef + side * offset) for side in (1, -1)]
-        traces = [
-            area(band_area(view, coef, max(half, 0)), name * (not view.quadratic), GOOD, 0.22),
-            line(edges[0], "Band's edge" * view.quadratic, INK, 1.3, "dash"),
-            line(edges[1], "", INK, 1.3, "dash"),
-        ]
-        if view.cost is None and not view.quadratic:
-            traces.insert(1, area(band_area(view, coef, max(-half, 0)), "Overlap", ALERT, 0.2))
-        return [
-            *view.painted(Hyperplane(coef)),
-            *(trace if view.quadratic else trace.eased() for trace in traces),
-        ]
+        layers = [(0.0, "", 0.04), (abs(half), "Predicted class", 0.13)]
+        regions, edges = view.layered(Hyperplane(coef), layers)
+        traces = [line(edges, "Band's edge", INK, 1.3, "dash")]
+        if view.quadratic:
+            return regions + traces
+        if view.cost is None:
+            traces.append(area(band_area(view, coef, -half) if half < 0 else NOTHING, "Overlap", ALERT, 0.25))
+        return regions + [trace.eased() for trace in traces]
 
     def band_across(self, direction: Array, low: float, high: float) -> list[Trace]:
         return self.band(np.array([-(low + high) / 2, *direction]), (high - low) / 2)
@@ -78,7 +75,7 @@ class Film(ABC):
     def support_rings(self, step: int) -> Trace:
         view = self.view
         spots = view.raw[view.support].T if self.is_answer(step) else NOTHING
-        return rings(spots, "Support point, sized by λ", INK, 33)
+        return rings(spots, "Support, sized by λ", INK, 33)
 
     def answer_card(self) -> Card:
         model, terms = self.view.model, self.view.conditions
@@ -109,7 +106,15 @@ class Sweep(Film):
 
     def plane(self, step: int) -> list[Trace]:
         directions, _, low, high = self.tried
-        return [*self.band_across(directions[step], low[step], high[step]), self.support_rings(step)]
+        view = self.view
+        stops = (
+            NOTHING if self.is_answer(step) else view.raw[band_contacts(directions[step], view.x, view.y)].T
+        )
+        return [
+            *self.band_across(directions[step], low[step], high[step]),
+            rings(stops, "Stops the band", ACCENT, 20, "square"),
+            self.support_rings(step),
+        ]
 
     def card(self, step: int) -> Card:
         if self.is_answer(step):
@@ -117,11 +122,11 @@ class Sweep(Film):
         directions, angles, low, high = self.tried
         ends = num(high[step]), num(low[step]), num(high[step] - low[step])
         return card(
-            f"By hand: try the direction at {num(angles[step])}°",
+            f"By hand: try the normal u at {num(angles[step])}°",
             formula(r"\text{width} = \min_{y_i = +1} x_i^T u - \max_{y_i = -1} x_i^T u"),
             formula(r"= @0 - (@1) = @2", *ends),
             formula(r"u = @0", vec(directions[step], 3)),
-            "No empty band runs this way."
+            "Negative: seen along u, the classes overlap."
             if high[step] <= low[step]
             else "Now turn a little, and measure again.",
         )
@@ -129,10 +134,18 @@ class Sweep(Film):
     def panel(self) -> Panel:
         _, angles, low, high = self.tried
         widths, order = high - low, np.argsort(angles)
-        chart = Chart(
+        across, up = (
             Axis.holding("Angle of the normal (°)", angles),
             Axis.holding("Width of the band", widths, [0]),
-            [line(path(angles[order], widths[order]), "", INK, 2)],
+        )
+        below_zero = path([across.low, across.low, across.high, across.high], [up.low, 0, 0, up.low])
+        chart = Chart(
+            across,
+            up,
+            [
+                area(below_zero, "Overlap: no empty band", ALERT, 0.15),
+                line(path(angles[order], widths[order]), "", INK, 2),
+            ],
             lambda step: [now(through((angles[step], widths[step])))],
         )
         return Panel(chart, caption="Play shows the search by hand. The solver goes straight to the peak.")
@@ -172,7 +185,7 @@ class Approach(Film):
             spots = (pairs[step] * view.features.scale + view.features.centre).T
             traces += [
                 line(spots, "", ACCENT, 2.5).eased(),
-                dots(spots, "Hull points", ACCENT, 14, "diamond").eased(),
+                dots(spots, "Hull points u and v", ACCENT, 14, "diamond").eased(),
             ]
         return traces if view.model is None else [*traces, self.support_rings(step)]
 
@@ -184,14 +197,13 @@ class Approach(Film):
             return card(
                 "The hull points meet: that is the proof",
                 formula("u = v = @0", vec(pairs[step, 0])),
-                "This spot is a weighted mean of points of either class. A line with each class strictly on "
-                "its own side would have the spot on both sides.",
+                "This spot lies in both hulls. A line that separated the classes would have it on both sides.",
             )
         return card(
             f"Solver step {step}: a point in each hull",
             formula(r"\text{width} \le \|u - v\| = @0", num(distances[step])),
-            formula(r"\text{width} \ge \text{the empty band along } u - v = @0", num(high[step] - low[step])),
-            "The point that most violates the band pulls u or v closer, until the two bounds meet.",
+            formula(r"\text{width} \ge \text{band along } u - v = @0", num(high[step] - low[step])),
+            "The worst point pulls u or v closer, until the bounds meet.",
         )
 
     def panel(self) -> Panel:
@@ -200,7 +212,8 @@ class Approach(Film):
         if self.view.model is None:
             return Panel(series("Distance of the hull points", steps, distances[steps], include=[0]))
         below = line(path(steps, (high - low)[steps]), "Empty band", GOOD, 2)
-        return Panel(series("Width", steps, distances[steps], below, name="Distance of the hull points"))
+        chart = series("Width", steps, distances[steps], below, name="‖u − v‖", include=below.xy[1])
+        return Panel(chart, caption="The best width lies between the two. Below 0 is an overlap.")
 
     def table(self) -> Table:
         _, distances, _, low, high = self.walk
@@ -223,9 +236,9 @@ class InteriorPoint(Film):
 
     def plane(self, step: int) -> list[Trace]:
         view, model = self.view, self.run.steps[step]
-        traces = self.band(model.coef, 1.0, "Band")
+        traces = self.band(model.coef, 1.0)
         if not view.quadratic:
-            traces.append(line(self._slack(model), "Slack", MUTED, 1.2))
+            traces.append(line(self._slack(model), "Slack of a point inside", MUTED, 1.2))
         on_edge = view.raw[view.conditions.kinds == 1][:MOST_SLACKS].T if self.is_answer(step) else NOTHING
         return [*traces, rings(on_edge, "On the edge", INK, 22)]
 
@@ -246,7 +259,7 @@ class InteriorPoint(Film):
     def card(self, step: int) -> Card:
         view, model = self.view, self.run.steps[step]
         cost = cast(float, view.cost)
-        slack = kuhn_tucker(model, view.x, view.y, cost).slack.sum()
+        slack = risks(Loss.hinge, [model.coef], view.x, view.y)[0]
         numbers = (
             num(model.coef[1:] @ model.coef[1:] / 2),
             num(cost),
@@ -259,13 +272,14 @@ class InteriorPoint(Film):
             formula(r"= @0 + @1 \cdot @2 = @3", *numbers),
             formula(r"\text{slack } \xi_i = \max(0,\, 1 - y_i\, f(x_i))"),
             formula(r"\text{dual} = @0", num(self.run.duals[step], 6)),
+            None if model.coef[1:].any() else "With β = 0 there is no band to draw.",
         )
 
     def panel(self) -> Panel:
         steps = self.view.steps
         duals = line(path(steps, self.run.duals[steps]), "Dual", GOOD, 2)
-        chart = series("Objective", steps, self.run.primals[steps], duals, name="Primal")
-        return Panel(chart, caption="The optimum lies between the two, and is reached when they meet.")
+        chart = series("Objective", steps, self.run.primals[steps], duals, name="Primal", include=[0])
+        return Panel(chart, caption="The optimum lies between the two. The dual starts far below 0.")
 
     def table(self) -> Table:
         coefs = np.array([model.coef for model in self.run.steps])

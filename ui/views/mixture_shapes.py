@@ -9,7 +9,7 @@ from engine.geometry import ellipse
 from engine.mixture_model import Mixture
 from engine.run import Array
 
-from .ink import CLASS_COLOURS, INK, MUTED, Trace, area, dots, line, path
+from .ink import CLASS_COLOURS, INK, MUTED, Trace, area, dots, line, outlined, path
 
 PALETTE = np.array([list(bytes.fromhex(colour[1:])) for colour in CLASS_COLOURS], dtype=float)
 DEVIATIONS = np.linspace(-4, 4, 49)
@@ -20,7 +20,7 @@ def blended(gamma: Array) -> Array:
     # Steps of 1/16 look smooth, and let the stage reuse its small pictures.
     shares = np.round(16 * gamma)
     colours = shares @ PALETTE[: gamma.shape[1]] / shares.sum(axis=1, keepdims=True)
-    return np.column_stack([colours, gamma.argmax(axis=1)])
+    return np.column_stack([colours, gamma.argmax(axis=1)]).astype(np.uint8)
 
 
 class InPlane:
@@ -30,9 +30,8 @@ class InPlane:
     def of(self, mixture: Mixture) -> list[Trace]:
         traces = []
         for j, (mean, covariance) in enumerate(zip(mixture.means, mixture.covariances, strict=True)):
-            colour, outer = CLASS_COLOURS[j], ellipse(mean, covariance)
-            outline = line(outer, f"Component {j + 1}, to 2σ", colour).keepable()
-            traces += [area(outer, "", colour, 0.1), outline]
+            rim = ellipse(mean, covariance)
+            traces.append(outlined(rim, f"Component {j + 1}, to 2σ", CLASS_COLOURS[j], 0.1).keepable())
         return [trace.eased() for trace in (*traces, dots(mixture.means.T, "Means", INK, 13, "cross"))]
 
 
@@ -57,10 +56,7 @@ class OnLine:
         traces = []
         for j, grid in enumerate(grids):
             curve = path(grid, densities[j * len(grid) : (j + 1) * len(grid), j])
-            traces += [
-                area(curve, "", CLASS_COLOURS[j], 0.15),
-                line(curve, f"Component {j + 1}", CLASS_COLOURS[j]),
-            ]
+            traces.append(outlined(curve, f"Component {j + 1}", CLASS_COLOURS[j], 0.15))
         order = np.argsort(grids.ravel())
         total = line(path(grids.ravel()[order], densities.sum(axis=1)[order]), "Their sum", INK, 1.8, "dash")
         return [trace.eased() for trace in (*traces, total.keepable())]

@@ -87,7 +87,7 @@ def series(
     step_title: str = "Step",
     include: ArrayLike = (),
 ) -> Chart:
-    """A value by step, with a dot on the step shown."""
+    """A value by step, with a dot on the step shown. The axis holds `values` and `include`, not `others`."""
     curve = path(steps, values)
     at = dict(zip(steps, curve[1], strict=True))
     trace = line(curve, name, INK, 2)
@@ -95,7 +95,7 @@ def series(
         trace.style.update(mode="lines+markers", marker={"size": 5, "color": INK})
     return Chart(
         Axis.holding(step_title, steps, [0, 1], whole=True),
-        Axis.holding(title, curve[1], include, *(other.xy[1] for other in others)),
+        Axis.holding(title, curve[1], include),
         [*others, trace],
         lambda step: [now(through((step, at[step])))],
     )

@@ -13,11 +13,11 @@ from engine.run import Array, Outcome
 
 from ..scene.options import Number, Place, Switch
 from ..scene.sources import LARGEST_SEED
-from .classifier import ClassifierView, Row
+from .classifier import BEND, ClassifierView, Row
 from .classifier_options import MINUS, PLUS, QUADRATIC, SHARED, STANDARDISE, start_option
-from .ink import ALERT, GOOD, INK, MUTED, NOTHING, Trace, arrow, line, rings, through
+from .ink import ACCENT, GOOD, MUTED, NOTHING, Trace, arrow, line, rings, through
 from .panels import Handle, Panel, series
-from .view import Call, Contender, Marks, Table, budget_option, panel_option, per_fit
+from .view import Call, Contender, Marks, Table, budget_option, panel_option, per_fit, thinned
 from .words import Card, Grid, Offer, Verdict, card, count, formula, num, success, trouble, vec
 
 BATCH = Switch(
@@ -64,9 +64,16 @@ class PerceptronView(ClassifierView[PerceptronRun]):
             "rate": self.values["rate"],
             "batch": self.values["batch"],
             "shuffle_seed": self.values["shuffle"] or None,
-            "max_steps": self.values["steps"] or None,
+            "max_steps": self.budget,
         }
         return Call(fit_perceptron, keywords, PEER, DIFFERS)
+
+    def step_nanoseconds(self) -> float:
+        size = self.x.size + self.used
+        return 3.3 * (size + 7500) if self.values["batch"] else 4000 + size / 2
+
+    def frame_steps(self) -> list[int]:
+        return thinned(len(self.run.steps), 24, 40) if self.quadratic else super().frame_steps()
 
     def verdict(self) -> Verdict:
         run, updates = self.run, count(len(self.run.steps) - 1, "update")
@@ -77,10 +84,12 @@ class PerceptronView(ClassifierView[PerceptronRun]):
             easier = [] if self.features.standardise else [Offer("Standardise", {"standardise": True})]
             text = f"A {shape} separates these classes, but the perceptron has not found one in {updates}."
             return trouble(text, *self.run_longer(STEPS), *easier)
-        curved = [] if self.quadratic else [Offer("Try quadratic features", {"quadratic": True})]
+        curved = [] if self.quadratic else [BEND]
         ending = f"repeats itself every {count(run.cycle[1], 'update')}" if run.cycle else "never stops"
+        advice = " Erase the points that overlap." * self.quadratic
         return trouble(
-            f"These classes overlap, so no {shape} separates them and the perceptron {ending}.", *curved
+            f"These classes overlap, so no {shape} separates them and the perceptron {ending}.{advice}",
+            *curved,
         )
 
     def notes(self) -> list[str]:
@@ -90,10 +99,10 @@ class PerceptronView(ClassifierView[PerceptronRun]):
         coefs = self.run.coefs
         following = coefs[step + 1] if step + 1 < len(coefs) else None
         traces = self.painted(self.run.steps[step])
-        traces.append(line(self.curve_of(following), "After the update", MUTED, 1.8, "dash"))
+        traces.append(line(self.curve_of(following), "After the update", ACCENT, 2, "dash"))
         if not self.values["batch"]:
             culprit = NOTHING if following is None else through(self.raw[self.run.rows[step]])
-            traces.append(rings(culprit, "Fixed next", size=28))
+            traces.append(rings(culprit, "Fixed next", ACCENT, 24, "square"))
         if self.equal_scale and not self.quadratic:
             traces += self._arrows(coefs[step], following)
         return traces
@@ -102,13 +111,15 @@ class PerceptronView(ClassifierView[PerceptronRun]):
         """The normal, and the vector that is added to its tip, to one scale."""
         old, new = self.features.to_plane(np.array([coef, coef if following is None else following]))
         longest = max(np.hypot(*old[1:]), np.hypot(*new[1:]))
-        scale = 0.22 * max(self.home.size) / longest if longest else 0.0
-        base = foot(old, self.home.centre)
-        tip, target = base + scale * old[1:], base + scale * new[1:]
-        return [
-            arrow(through(base, tip) if old[1:].any() else NOTHING, "Normal β", INK, 2),
-            arrow(through(tip, target) if (tip != target).any() else NOTHING, "Added to β", ALERT, 2.5),
-        ]
+        reach = 0.25 * min(self.home.size)
+        corners = np.array([(0, 0), old[1:], new[1:]]) / (longest or 1.0) * reach
+        corners += foot(old, self.home.centre - corners.mean(axis=0))
+        # They start on the line where they can, and leave it rather than the picture.
+        left, right, bottom, top = self.home
+        corners += np.maximum((left, bottom) - corners.min(axis=0), 0)
+        corners -= np.maximum(corners.max(axis=0) - (right, top), 0)
+        base, tip, target = corners
+        return [arrow(base, tip, reach / 7, "Normal β"), arrow(tip, target, reach / 7, "Added to β", ACCENT)]
 
     def marks(self, step: int) -> Marks:
         return self.ringed(lambda x, y: mistakes(self.run.coefs[step], x, y))
@@ -121,17 +132,19 @@ class PerceptronView(ClassifierView[PerceptronRun]):
     def card(self, step: int) -> Card:
         last = len(self.run.coefs) - 1
         if step < last:
-            return card(f"Update {step + 1:,}: {self._culprit(step)}", *self._update(step))
+            return card(f"Update {step + 1:,}: {self._culprit(step, 'is')}", *self._update(step))
         wrong = self.trace[0][-1]
         title = f"Stopped with {count(wrong, 'mistake')} left" if wrong else "Done: no mistakes are left"
         if not last:
             return card(title, "The start already has every point on its own side.")
-        return card(title, f"In the last update, {self._culprit(last - 1)}:", *self._update(last - 1))
+        return card(
+            title, f"Before the last update, {self._culprit(last - 1, 'was')}:", *self._update(last - 1)
+        )
 
-    def _culprit(self, step: int) -> str:
+    def _culprit(self, step: int, verb: str) -> str:
         if self.values["batch"]:
-            return f"M holds {count(self.trace[0][self.steps.index(step)], 'mistake')}"
-        return f"point {self.rows[self.run.rows[step]] + 1:,} is a mistake"
+            return f"M {verb} a set of {count(self.trace[0][self.steps.index(step)], 'mistake')}"
+        return f"point {self.rows[self.run.rows[step]] + 1:,} {verb} a mistake"
 
     def _update(self, step: int) -> list[Row]:
         old, new = self.run.coefs[step : step + 2]
@@ -202,7 +215,8 @@ class PerceptronView(ClassifierView[PerceptronRun]):
     @per_fit
     def other_runs(self) -> list[tuple[Array, int, Outcome]]:
         starts = fan_of_starts(self.x, OTHER_STARTS if self.used <= 20_000 else 2)
-        keywords: dict[str, Any] = self.call().keywords | {"max_steps": None}
+        budget = min(self.affordable_steps // (2 * len(starts)), 50_000 if self.run.separable else 2000)
+        keywords: dict[str, Any] = self.call().keywords | {"max_steps": budget}
         runs = (fit_perceptron(self.x, self.y, **keywords | {"start": start}) for start in starts)
         return [(run.coefs[-1].copy(), len(run.coefs) - 1, run.outcome) for run in runs]
 
@@ -212,7 +226,7 @@ class PerceptronView(ClassifierView[PerceptronRun]):
             [
                 f"Start {index + 1}" if index else "Your start",
                 f"{updates:,}",
-                "yes" if end == "converged" else "no",
+                {Outcome.converged: "yes", Outcome.step_limit: "not yet"}.get(end, "no"),
             ]
             for index, (_, updates, end) in enumerate([own, *self.other_runs])
         ]

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .descent import DescentView
 
 # The picture costs a loss for each point at each node, for each slice.
-MOST_POINTS = 1000
+MOST_POINTS = 500
 NODES = 21
 TERRACE_NODES = 80
 
@@ -34,13 +34,13 @@ def surface_panel(view: "DescentView", start: Numbers) -> Panel:
 
     def heights(step: int) -> Array:
         others = np.delete(run.coefs[step], [1, 2])
-        key = Surface, others.tobytes()
-        if key not in view.memo:
-            nodes = np.tile(run.coefs[step], (len(up), len(across), 1))
-            nodes[..., 1], nodes[..., 2] = np.meshgrid(across, up)
-            values = risks(view.loss, nodes.reshape(-1, nodes.shape[-1]), view.x[rows], view.y[rows])
-            view.memo[key] = _shades(values).reshape(len(up), len(across))
-        return view.memo[key]  # type: ignore[no-any-return]
+        return view.remembered((Surface, others.tobytes()), lambda: slice_at(run.coefs[step]))
+
+    def slice_at(coef: Array) -> Array:
+        nodes = np.tile(coef, (len(up), len(across), 1))
+        nodes[..., 1], nodes[..., 2] = np.meshgrid(across, up)
+        values = risks(view.loss, nodes.reshape(-1, len(coef)), view.x[rows], view.y[rows])
+        return _shades(values).reshape(len(up), len(across))
 
     def sets(spots: Array) -> dict[Any, object]:
         return {start: [run.coefs[0, 0], *spots[0].tolist(), *run.coefs[0, 3:]]}

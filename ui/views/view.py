@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 
 import numpy as np
 
+from engine.budget import step_budget
 from engine.geometry import Box
 from engine.run import Array, Run
 
@@ -15,7 +16,7 @@ from ..scene.options import Choice, Number, Option, Place, Switch, Values
 from ..scene.points import Points
 from .ink import Trace
 from .panels import Handle, Panel
-from .words import Card, Offer, Verdict, count, trouble
+from .words import Card, Offer, Verdict, count, extra_digits, trouble
 
 MOST_DRAWN = 5000
 # Past this ratio of ranges, equal scales would flatten the data into a streak.
@@ -188,6 +189,8 @@ class View(ABC, Generic[AnyRun]):
         return {code: self.points.names[code] for code in self.points.present}
 
     def notes(self) -> list[str]:
+        if self.values.get("steps", 0) > self.affordable_steps:
+            return [f"With this much work in a step, the budget stops at {self.affordable_steps:,} steps."]
         return []
 
     def chores(self) -> Iterator[float]:
@@ -197,13 +200,34 @@ class View(ABC, Generic[AnyRun]):
     def frame_steps(self) -> list[int]:
         return thinned(len(self.run.steps))
 
+    def step_nanoseconds(self) -> float:
+        """About what a step costs. It is not timed, so that a link gives the same run anywhere."""
+        return 0.0
+
+    @property
+    def affordable_steps(self) -> int:
+        """The longest run that a user can ask for, which takes about two seconds."""
+        return step_budget(None, 10**9, self.step_nanoseconds() / 2)
+
+    @property
+    def budget(self) -> int | None:
+        """The step budget that was set, or None to leave it to the method."""
+        return min(self.values["steps"], self.affordable_steps) or None
+
     def run_longer(self, option: Number) -> list[Offer]:
-        longer = min(10 * max(len(self.run.steps) - 1, 10), int(option.high))
+        longer = min(10 * max(len(self.run.steps) - 1, 10), int(option.high), self.affordable_steps)
         return [Offer("Run longer", {option.key: longer})] if longer >= len(self.run.steps) else []
 
-    def out_of_steps(self, option: Number, reason: str) -> Verdict:
-        taken = count(len(self.run.steps) - 1, "step")
-        return trouble(f"Not finished after {taken}: {reason}", *self.run_longer(option))
+    def out_of_steps(self, option: Number, reason: str, *offers: Offer) -> Verdict:
+        taken, longer = count(len(self.run.steps) - 1, "step"), self.run_longer(option)
+        advice = "" if longer or offers else " Try fewer points, or another start."
+        return trouble(f"Not finished after {taken}: {reason}{advice}", *longer, *offers)
+
+    def remembered(self, key: object, compute: Callable[[], Kept]) -> Kept:
+        """As `per_fit`, for a value that has a step or the like in its key."""
+        if key not in self.memo:
+            self.memo[key] = compute()
+        return cast(Kept, self.memo[key])
 
     @per_fit
     def run(self) -> AnyRun:
@@ -250,6 +274,11 @@ class View(ABC, Generic[AnyRun]):
     def home(self) -> Box:
         return self.points.whole_picture
 
+    @property
+    def spot_digits(self) -> int:
+        """Enough significant digits to tell the spots of the picture apart."""
+        return 4 + extra_digits(self.points.frame)
+
     @cached_property
     def equal_scale(self) -> bool:
         left, right, bottom, top = self.points.frame
@@ -271,8 +300,9 @@ class View(ABC, Generic[AnyRun]):
         panels = self.panels() if self.steps else {}
         return {slug: build for slug, build in panels.items() if slug == "own" or not self.values["hide"]}
 
-    @cached_property
+    @property
     def open_panel(self) -> tuple[str, Panel]:
+        """Built anew each time, since `chores` may have got further."""
         slug = self.values["panel"] if self.values["panel"] in self.tabs else next(iter(self.tabs), "")
         return slug, self.tabs[slug]() if slug else Panel()
 
@@ -281,5 +311,8 @@ def thinned(total: int, whole: int = 40, most: int = 90) -> list[int]:
     """Which of `total` iterates to play: the first ones whole, then ever wider apart, then the last two."""
     if total <= most:
         return list(range(total))
-    later = np.geomspace(whole, total - 2, most - whole - 1).round().astype(int).tolist()
+    later = [
+        round(whole * ((total - 2) / whole) ** (rung / (most - whole - 2)))
+        for rung in range(most - whole - 1)
+    ]
     return sorted({*range(whole), *later, total - 1})

@@ -53,14 +53,31 @@ def polynomial(coef: Iterable[float], names: Sequence[str], digits: int = 4) -> 
     )
 
 
+def extra_digits(box: Box) -> int:
+    """How many leading digits all spots in the box share, as timestamps do. They tell no two spots apart."""
+    remoteness = max(abs(middle) / size for middle, size in zip(box.centre, box.size, strict=True))
+    return int(math.log10(max(remoteness, 1)))
+
+
 def equation(coef: Array, box: Box, digits: int = 4) -> str:
-    """The line β₀ + β₁x₁ + β₂x₂ = 0, solved for x₂, or for x₁ if it is vertical."""
+    """The line β₀ + β₁x₁ + β₂x₂ = 0, solved for x₂, or for x₁ if it is vertical. Zero terms are left out."""
     if not coef[1:].any():
         return "no line"
+    digits += extra_digits(box)
+    width, height = box.size
     line = slope_intercept(coef, box)
     if line is None:
-        return f"x₁ = {num(-coef[0] / coef[1], digits)}"
-    return f"x₂ = {polynomial(line, ['x₁'], digits)}"
+        return f"x₁ = {num(_unless_rounding(-coef[0] / coef[1], width), digits)}"
+    intercept, slope = _unless_rounding(line[0], height), _unless_rounding(line[1], height / width)
+    if not slope:
+        return f"x₂ = {num(intercept, digits)}"
+    return (
+        f"x₂ = {polynomial((intercept, slope), ['x₁'], digits) if intercept else num(slope, digits) + '·x₁'}"
+    )
+
+
+def _unless_rounding(value: float, scale: float) -> float:
+    return value if abs(value) > 1e-11 * scale else 0.0
 
 
 @dataclass(frozen=True)
@@ -116,8 +133,8 @@ class Verdict:
     offers: Sequence[Offer] = ()
 
 
-def success(text: str) -> Verdict:
-    return Verdict(text, Tone.good)
+def success(text: str, *offers: Offer) -> Verdict:
+    return Verdict(text, Tone.good, offers)
 
 
 def prompt(text: str, *offers: Offer) -> Verdict:

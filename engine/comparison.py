@@ -1,0 +1,73 @@
+"""One classifier put to the test: on its own points, on points it has not seen, and on other samples."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from .evaluate import HeldOut, bootstrap_rows, cross_validate, error_rate
+from .rules import Classifier, Hyperplane
+from .run import Array, Outcome, Run
+
+
+class Sample(NamedTuple):
+    x: Array
+    y: Array
+
+
+class Trial:
+    """`fit` is given the first `columns` features, or all. Slow results fill in when asked for."""
+
+    def __init__(
+        self, fit: Callable[[Array, Array], Run[Any]], data: Sample, columns: int | None = None
+    ) -> None:
+        self._fit, self._data, self._columns = fit, data, columns
+        self.run = fit(self.own_columns(data.x), data.y)
+        self.model = _answer(self.run)
+        self.training_error = self._error(self.model, data)
+        self.held_out: HeldOut | None = None
+        self.resampled: list[Classifier] = []
+        self.errors: list[float] = []
+        self.unanswered = 0
+
+    def own_columns(self, x: Array) -> Array:
+        return x[:, : self._columns]
+
+    @property
+    def test_error(self) -> float | None:
+        return self.held_out.error if self.held_out else None
+
+    def test(self, fresh: Sample) -> None:
+        self.held_out = HeldOut(self._error(self.model, fresh), 0, 0)
+
+    def cross_validate(self) -> Iterator[None]:
+        """Pauses after each fold, since five fits of a large sample take long."""
+        x, y = self._data
+        for so_far in cross_validate(lambda x, y: _answer(self._fit(x, y)), self.own_columns(x), y):
+            result = so_far
+            yield
+        self.held_out = result
+
+    def resample(self, training: Sample, test: Sample) -> None:
+        model = _answer(self._fit(self.own_columns(training.x), training.y))
+        if model is None:
+            self.unanswered += 1
+            return
+        # A band holds on to its whole sample, for the multipliers. Its line is all that is needed here.
+        self.resampled.append(Hyperplane(model.coef.copy()) if isinstance(model, Hyperplane) else model)
+        if (error := self._error(model, test)) is not None:
+            self.errors.append(error)
+
+    def _error(self, model: Classifier | None, sample: Sample) -> float | None:
+        if model is None or not len(sample.y):
+            return None
+        return error_rate(model, self.own_columns(sample.x), sample.y)
+
+
+def bootstrap(data: Sample, seed: int) -> tuple[Sample, Sample]:
+    """A bootstrap sample to fit on, and the points that it left out to test on."""
+    rows, left_out = bootstrap_rows(data.y, seed)
+    return Sample(data.x[rows], data.y[rows]), Sample(data.x[left_out], data.y[left_out])
+
+
+def _answer(run: Run[Any]) -> Any:
+    """The last iterate of a run that did not converge is no answer."""
+    return run.model if run.outcome is Outcome.converged else None

@@ -1,0 +1,84 @@
+"""How one classifier is drawn: its regions, its boundary, and rings on its mistakes."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from engine.geometry import line_path
+from engine.rules import Classifier, Hyperplane
+from engine.run import Array
+
+from .ink import NOTHING, Trace, area, line
+from .labelled import LabelledView
+from .view import AnyRun, Marks, per_fit
+
+# Posterior shading darkens where a class leads the next by these odds.
+ODDS = (3, 9)
+# A lead in score, the legend's name for where a class has it, and the opacity that is added there.
+Layer = tuple[float, str, float]
+
+
+class PaintedView(LabelledView[AnyRun]):
+    @per_fit
+    def model(self) -> Any:
+        return self.run.model
+
+    @per_fit
+    def predicted(self) -> Array:
+        return np.asarray(self.model.predict(self.x))
+
+    @per_fit
+    def errors(self) -> int:
+        return int((self.predicted != self.y).sum())
+
+    def backdrop(self) -> list[Trace]:
+        return self.true_boundary() if self.values["truth"] else []
+
+    def painted(self, model: Classifier | None, *, shaded: bool = False, degree: int = 1) -> list[Trace]:
+        """The regions behind the points, and their boundary. With no model, the same traces left empty."""
+        darker = "Darker: P above 75%, 90%" if len(self.groups) == 2 else "Darker: odds above 3, 9"
+        layers = [(0.0, "Predicted class", 0.08 if shaded else 0.13)]
+        layers += [(math.log(odds), darker * (odds == ODDS[0]), 0.05) for odds in ODDS if shaded]
+        return self.layered(model, layers, degree)[0]
+
+    def layered(
+        self, model: Classifier | None, layers: Sequence[Layer], degree: int = 1
+    ) -> tuple[list[Trace], Array]:
+        """The layers and the first one's boundary as traces, and the last one's boundary as a path."""
+        traces, edges = [], []
+        for lead, name, opacity in layers:
+            found = None if model is None else self.regions_of(model, lead, degree)
+            edges.append(found.boundary if found else NOTHING)
+            for code, colour in enumerate(self.colours):
+                traces.append(
+                    area(found.areas[code] if found else NOTHING, name * (code == 0), colour, opacity)
+                )
+        traces.append(line(edges[0], "Boundary").keepable())
+        glides = len(self.groups) == 2 and degree == self.features.degree == 1
+        return [trace.eased() if glides else trace for trace in traces], edges[-1]
+
+    def curve_of(self, coef: Array | None) -> Array:
+        """Where a hyperplane in the features cuts the plane."""
+        if coef is None:
+            return NOTHING
+        if self.quadratic:
+            return self.regions_of(Hyperplane(coef)).boundary
+        return line_path(self.features.to_plane(coef), self.cut)
+
+    @per_fit
+    def seen(self) -> tuple[Array, Array, Array]:
+        """Which drawn points the fit uses, and their features and codes."""
+        codes = self.recode[self.points.y[self.drawn]]
+        return codes >= 0, self.features(self.points.x[self.drawn[codes >= 0]]), codes[codes >= 0]
+
+    def ringed(self, is_wrong: Callable[[Array, Array], Array] | None) -> Marks:
+        used, x, y = self.seen
+        rings = np.zeros(len(used), dtype=bool)
+        if is_wrong is not None:
+            rings[used] = is_wrong(x, y)
+        return Marks(rings=rings)
+
+    def ringed_by(self, model: Classifier | None) -> Marks:
+        return self.ringed(None if model is None else lambda x, y: model.predict(x) != y)
