@@ -1,13 +1,185 @@
-import streamlit as st
+"""The ways to take a scene away: the row at the foot of the sidebar, and the script under the stage."""
 
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from ..files.csv_out import write_csv
+from ..files.points_csv import write_points
+from ..files.script import write_script
+from ..scene.scene_file import write_scene
+from ..stage.offline import write_animation
+from ..views.catalogue import PAGES
+from ..views.view import View
 from .visitor import Visitor
+
+MENU_WIDTH, MENU_HEIGHT, BUTTON_WIDTH = 316, 196, 112
+MOST_ROWS_SHOWN = 1000
+MOST_LINES_IN_SIGHT = 34
+
+
+def _shows_result(view: View[Any]) -> bool:
+    return bool(view.steps) and not view.values["hide"]
+
+
+def _points(view: View[Any], title: str) -> bytes:
+    return write_points(view.points, view.point_columns() if _shows_result(view) else {})
+
+
+def _steps(view: View[Any], title: str) -> bytes:
+    # A key such as undo can take the result away while the menu is open.
+    return write_csv(view.step_table() if _shows_result(view) else {"step": []})
+
+
+@dataclass(frozen=True)
+class Export:
+    """A file that Python writes, from a view and its page's name."""
+
+    label: str
+    help: str
+    ending: str
+    mime: str
+    write: Callable[[View[Any], str], bytes]
+    needs_result: bool = False
+
+
+EXPORTS = {
+    "animation": Export(
+        "Web page",
+        "One HTML file that plays offline, with the player, the step card and the panels.",
+        ".html",
+        "text/html",
+        write_animation,
+        needs_result=True,
+    ),
+    "points": Export(
+        "Points",
+        "A CSV file of every point, with its prediction or responsibilities. It loads again.",
+        "-points.csv",
+        "text/csv",
+        _points,
+    ),
+    "steps": Export(
+        "Steps", "A CSV file of every step's numbers.", "-steps.csv", "text/csv", _steps, needs_result=True
+    ),
+    "script": Export(
+        "Python script",
+        "Repeats this run with the engine, and names the nearest scikit-learn call.",
+        ".py",
+        "text/x-python",
+        lambda view, title: write_script(view, title).encode(),
+    ),
+}
+
+
+def export_file(visitor: Visitor, page: str, slug: str) -> bytes:
+    """Runs at the click, in a thread of its own. The scene may have changed since the button was drawn."""
+    export = EXPORTS[slug]
+    with visitor.lock:
+        view, chores = visitor.view(page), visitor.chores
+        unfinished = export.needs_result and visitor.progress is not None
+    while unfinished:
+        with visitor.lock:
+            progress = next(chores, None)
+            if visitor.chores is chores:
+                visitor.progress = progress
+        unfinished = progress is not None
+        time.sleep(0.001)  # lets the stage take the lock between two pieces
+    with visitor.lock:
+        return export.write(view, PAGES[page].name)
+
+
+def scene_file(visitor: Visitor, page: str) -> bytes:
+    with visitor.lock:
+        return write_scene(visitor.scene, page, visitor.points(page))
 
 
 def share_controls(visitor: Visitor, page: str) -> None:
-    with st.container(horizontal=True, gap="xsmall"):
-        st.button("Copy link", key="stage-link", width="stretch")
-        st.button("Export", width="stretch")
+    """Buttons whose key starts with "stage-" are answered in the browser."""
+    with st.container(horizontal=True, wrap=False, gap="xsmall", key="share"):
+        st.button("Copy link", key="stage-link", help="A link to these points and options, at this step.")
+        st.download_button(
+            "Save",
+            partial(scene_file, visitor, page),
+            f"separatrix-{page}.json",
+            "application/json",
+            key="scene-file",
+            help="The scene as a file, with every point and option. Open it again as your own data.",
+            on_click="ignore",
+        )
+        # Opening it reruns the page, so the menu knows of the stage's edits and costs nothing while shut.
+        menu = st.popover(
+            "Export", key="export", help="Pictures, animations, tables and code.", on_change="rerun"
+        )
+        # The menu picks its side before it is filled, so its room is kept for it.
+        with menu.container(width=MENU_WIDTH, height=MENU_HEIGHT, border=False, gap="xsmall"):
+            if menu.open:
+                _show_menu(visitor, page)
+
+
+def _show_menu(visitor: Visitor, page: str) -> None:
+    view = visitor.view(page)
+    no_result = not _shows_result(view)
+
+    def in_browser(label: str, action: str, help_text: str, disabled: bool = False) -> None:
+        st.button(label, key=f"stage-{action}", help=help_text, disabled=disabled, width=BUTTON_WIDTH)
+
+    def download(slug: str) -> None:
+        export = EXPORTS[slug]
+        st.download_button(
+            export.label,
+            partial(export_file, visitor, page, slug),
+            f"separatrix-{page}{export.ending}",
+            export.mime,
+            key=f"export-{slug}",
+            help=export.help,
+            on_click="ignore",
+            disabled=export.needs_result and no_result,
+            width=BUTTON_WIDTH,
+        )
+
+    with _row("Picture"):
+        in_browser("PNG", "png", "The plane as it is now, with its legend, for a slide.")
+        in_browser("SVG", "svg", "The same as a drawing that scales, for a paper.")
+    with _row("Animation"):
+        download("animation")
+        in_browser(
+            "Video", "video", "Records the plane at the player's speed.", no_result or len(view.steps) < 2
+        )
+    with _row("CSV tables"):
+        download("points")
+        download("steps")
+    with _row("To hand out"):
+        download("script")
+        in_browser("QR code", "qr", "The link as a code for a room to scan.")
+    st.caption(_about(view, working=visitor.progress is not None))
+
+
+def _about(view: View[Any], *, working: bool) -> str:
+    if not view.steps:
+        return "There is no result yet, so the files hold the points."
+    if view.values["hide"]:
+        return "The result is hidden, so the files leave it out."
+    return (
+        "Animations and steps wait for the work to finish."
+        if working
+        else "Each file holds the scene as it is now."
+    )
+
+
+def _row(title: str) -> DeltaGenerator:
+    row = st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall")
+    row.markdown(title, width="stretch")
+    return row
 
 
 def show_code(visitor: Visitor, page: str) -> None:
-    pass
+    with visitor.lock:
+        script = write_script(visitor.view(page), PAGES[page].name, MOST_ROWS_SHOWN)
+    st.caption("This script repeats the run. Export, in the sidebar, has it as a file.")
+    st.code(script, height=620 if script.count("\n") > MOST_LINES_IN_SIGHT else "content")

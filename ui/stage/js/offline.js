@@ -10,8 +10,10 @@ import { Screen } from "./screen.js";
 export function start(parent, picture) {
   /** @type {Screen} */
   const screen = new Screen({ needFrames: () => {}, openTab: (tab) => screen.show({ ...picture, tab }) });
+  const redraw = () => screen.show(screen.picture);
   parent.append(screen.root);
   screen.show(picture);
   addEventListener("keydown", keyListener(playerShortcuts(screen.player), screen.root));
-  addEventListener("resize", () => screen.show(screen.picture));
+  addEventListener("resize", redraw);
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
 }

@@ -3,68 +3,107 @@
 import { openDialog } from "./dialogs.js";
 import { el } from "./dom.js";
 import { markersOf, paintMarkers } from "./markers.js";
-import { save, wholeFigure } from "./picture.js";
+import { save } from "./picture.js";
 import { glide, stepMs } from "./player.js";
+import { Sheet } from "./sheet.js";
 
 // Slide programs play H.264 in MP4 most reliably, but not every browser can write it.
 const TYPES = ["video/mp4;codecs=avc1", "video/webm;codecs=vp9", "video/webm;codecs=vp8", "video/mp4"];
-const DENSITY = 2;
+const LARGEST = [1920, 1080];
+const PICTURE_MS = 1000 / 30;
 const END_MS = 1500;
 
 /**
  * @param {import("./screen.js").Screen} screen
  * @param {string} name
  */
-export async function saveVideo({ root, plane, picture: { frames } }, name) {
+export async function saveVideo({ root, plane, player, picture: { frames } }, name) {
   const mimeType = TYPES.find((type) => window.MediaRecorder?.isTypeSupported(type));
   if (!mimeType || frames.length < 2) {
     const reason = mimeType ? "There are no steps to record here." : "This browser cannot record video.";
     openDialog(root, "No video", el("p", {}, reason));
     return;
   }
-  const bar = el("progress", { max: String(frames.length), value: "0", "aria-label": "Recording" });
-  const hint = el("p", {}, "Keep this tab in front. Closing this window stops the recording.");
-  const dialog = openDialog(root, "Recording the video", bar, hint);
-  const canvas = el("canvas");
-  await paint(canvas, plane, frames[0]);
-  const recorder = new MediaRecorder(canvas.captureStream(), { mimeType, videoBitsPerSecond: 5e6 });
+  const speed = Number(player.speed.value);
+  const durations = frames.map((_, index) => stepMs(index) / speed + (index === frames.length - 1 ? END_MS : 0));
+  const total = durations.reduce((sum, duration) => sum + duration);
+  const bar = el("progress", { max: String(total), value: "0", "aria-label": "Recording" });
+  const hint = `It takes about ${Math.ceil(total / 1000)} seconds. Keep this tab in front. Close this window to cancel.`;
+  const dialog = openDialog(root, "Recording the video", bar, el("p", {}, hint));
+  const camera = await cameraOn(plane);
+  await camera.compose(0, 1);
+  camera.shoot(0);
+  const stream = camera.canvas.captureStream();
+  const recorder = new MediaRecorder(stream, { mimeType, videoBitsPerSecond: 6e6 });
+  recorder.onerror = () => {
+    dialog.close();
+    openDialog(root, "No video", el("p", {}, "The browser's video encoder failed. The HTML animation needs none."));
+  };
   recorder.ondataavailable = ({ data }) => {
-    if (dialog.open) save(URL.createObjectURL(data), `${name}.${mimeType.includes("mp4") ? "mp4" : "webm"}`);
+    if (dialog.open) save(data, `${name}.${mimeType.includes("mp4") ? "mp4" : "webm"}`);
     dialog.close();
   };
   recorder.start();
-  for (const [index, frame] of frames.entries()) {
-    const [began, duration] = [performance.now(), index === frames.length - 1 ? END_MS : stepMs(index)];
-    for (let elapsed = 0; elapsed < duration && dialog.open; elapsed = performance.now() - began) {
-      await paint(canvas, plane, frame, frames[index - 1], glide(elapsed + 40, 0.6 * stepMs(index)));
+  for (let index = 0, done = 0; index < frames.length && dialog.open; done += durations[index++]) {
+    const began = performance.now();
+    // However slow the computer, each step is shown at rest before the next begins.
+    for (let share = 0, elapsed = 0; (share < 1 || elapsed < durations[index]) && dialog.open; ) {
+      const due = new Promise((resolve) => setTimeout(resolve, PICTURE_MS));
+      if (share < 1) {
+        share = index ? glide((elapsed + PICTURE_MS) * speed, 0.6 * stepMs(index)) : 1;
+        await camera.compose(index, share);
+      }
+      bar.value = done + Math.min(elapsed, durations[index]);
+      camera.shoot(bar.position);
+      await due;
+      elapsed = performance.now() - began;
     }
-    bar.value = index + 1;
   }
   recorder.stop();
+  for (const track of stream.getTracks()) track.stop();
 }
 
 /**
- * @param {HTMLCanvasElement} canvas
+ * `compose` draws a moment of the run, which is slow. `shoot` copies it to the canvas that is filmed.
  * @param {import("./plane.js").Plane} plane
- * @param {Frame} frame
- * @param {Frame} [before]
- * @param {number} [share]
  */
-async function paint(canvas, plane, frame, before, share) {
-  const { look, figure } = plane;
-  const { data, layout, config } = wholeFigure(plane, plane.traces(frame, before, share), []);
-  const { width, height } = layout;
-  const seeThrough = { data, config, layout: { ...layout, paper_bgcolor: "rgba(0,0,0,0)" } };
-  const image = el("img", { src: await window.Plotly.toImage(seeThrough, { format: "svg", width, height }) });
-  await image.decode();
-  const band = Math.round(2.5 * look.size);
-  Object.assign(canvas, { width: DENSITY * width, height: DENSITY * (height + band) });
-  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  pen.fillStyle = look.paper;
-  pen.fillRect(0, 0, canvas.width, canvas.height);
-  Object.assign(pen, { fillStyle: look.ink, font: `600 ${DENSITY * 1.15 * look.size}px ${look.font}` });
-  pen.fillText(`${frame.name}   ${frame.card.title}`, DENSITY * figure.margin.l, DENSITY * 0.7 * band);
-  pen.translate(0, DENSITY * band);
-  paintMarkers(pen, markersOf(plane.points, plane.picture, frame, look), figure, look, DENSITY);
-  pen.drawImage(image, 0, 0, DENSITY * width, DENSITY * height);
+async function cameraOn(plane) {
+  const { picture, points } = plane;
+  const sheet = new Sheet(plane, { headroom: 2 });
+  const { figure, look } = sheet;
+  const density = Math.min(2, LARGEST[0] / figure.width, LARGEST[1] / figure.height);
+  const [base, still, film] = [0, 1, 2].map(() => sheet.canvas(density));
+  const { width, height } = film.canvas;
+  const backdrop = await sheet.image(...(await sheet.backdrop()));
+  const [left, room] = [figure.margin.l * density, (figure.width - figure.margin.l - look.size) * density];
+  let painted = -1;
+
+  const paintStep = (/** @type {Frame} */ frame) => {
+    base.drawImage(backdrop, 0, 0, width, height);
+    paintMarkers(base, markersOf(points, picture, frame, look), figure, look, density);
+    Object.assign(base, { fillStyle: look.ink, font: `bold ${density * 1.1 * look.size}px ${look.font}` });
+    base.fillText(frame.card.title, left, 2.2 * density * look.size, 0.8 * room);
+    Object.assign(base, { textAlign: "right", font: `${density * look.size}px ${look.font}` });
+    base.fillText(frame.name, left + room, 2.2 * density * look.size, 0.18 * room);
+    base.textAlign = "left";
+  };
+
+  return {
+    canvas: film.canvas,
+    /** @type {(index: number, share: number) => Promise<void>} */
+    async compose(index, share) {
+      const [frame, before] = [picture.frames[index], picture.frames[index - 1]];
+      const traces = await sheet.image(...(await sheet.traces(plane.traces(frame, before, share))));
+      if (painted !== index) paintStep(frame);
+      painted = index;
+      still.drawImage(base.canvas, 0, 0);
+      still.drawImage(traces, 0, 0, width, height);
+    },
+    /** @param {number} progress */
+    shoot(progress) {
+      film.drawImage(still.canvas, 0, 0);
+      film.fillStyle = getComputedStyle(plane.element).getPropertyValue("--accent");
+      film.fillRect(0, height - 3 * density, progress * width, 3 * density);
+    },
+  };
 }

@@ -1,0 +1,179 @@
+// The plane laid out for a slide or a paper, as SVG in three layers: axes and legend, points, and traces.
+
+import { el, svg } from "./dom.js";
+import { Figure, plotlyData } from "./figure.js";
+import { handleTrace } from "./legend.js";
+import { ALERT, tint } from "./look.js";
+import { ringRadius } from "./markers.js";
+import { symbolPath } from "./symbols.js";
+
+// The page's own font would be missing wherever the file is opened.
+const FONT = "Helvetica, Arial, sans-serif";
+const LEADING = 1.25;
+const LEGEND_EMS = 17;
+const MOST_LINES = 3;
+
+export class Sheet {
+  #pen = /** @type {CanvasRenderingContext2D} */ (el("canvas").getContext("2d"));
+
+  /**
+   * It keeps the size and the zoom of this moment, whatever the window does afterwards.
+   * @param {import("./plane.js").Plane} plane
+   * @param {{ headroom?: number, absent?: string[] }} options free lines on top, and names to keep out of the legend
+   */
+  constructor({ figure: onScreen, look, legend, handles, picture, points }, { headroom = 0, absent = [] }) {
+    const em = look.size;
+    this.look = { ...look, font: FONT };
+    this.#pen.font = `${em}px ${FONT}`;
+    this.handles = handles.handles.map(handleTrace).map(({ style, xy }) => ({ style: withRod(style), xy }));
+    const { innerWidth, innerHeight, axes } = onScreen;
+    this.titles = [innerWidth, innerHeight].map((room, axis) => this.#wrap(axes[axis].title, room));
+    const items = [...legend.querySelectorAll("li")].filter((item) => !absent.includes(item.textContent ?? ""));
+    this.keys = items.map((item) => ({
+      swatch: item.querySelector("svg")?.cloneNode(true),
+      lines: this.#wrap(item.textContent ?? "", LEGEND_EMS * em),
+    }));
+    if (picture.used > points.length) {
+      const note = `A sample of the ${picture.used.toLocaleString("en")} points is drawn.`;
+      this.keys.push({ swatch: undefined, lines: this.#wrap(note, 0.7 * LEGEND_EMS * em) });
+    }
+    const widest = Math.max(0, ...this.keys.flatMap(({ lines }) => lines.map((line) => this.#widthOf(line))));
+    const legendHeight = this.keys.reduce((sum, { lines }) => sum + this.#keyHeight(lines), 0);
+    const l = Math.round(1.15 * onScreen.margin.l + LEADING * em * (this.titles[1].length - 0.5));
+    const t = Math.round(em * (1 + LEADING * headroom));
+    const bottom = Math.max(innerHeight + em * (2.6 + LEADING * this.titles[0].length), legendHeight + em);
+    const [width, height] = [l + innerWidth + 1.04 * widest + 4.5 * em, t + bottom].map(Math.ceil);
+    const margin = { l, t, r: width - l - innerWidth, b: height - t - innerHeight };
+    this.figure = new Figure(el("div"), () => {});
+    this.figure.observer.disconnect();
+    Object.assign(this.figure, { width, height, margin, axes: axes.map((axis) => ({ ...axis, title: "" })) });
+  }
+
+  /** @param {string} text */
+  #widthOf(text) {
+    return this.#pen.measureText(text).width;
+  }
+
+  /** @param {string[]} lines */
+  #keyHeight(lines) {
+    return this.look.size * (LEADING * lines.length + 0.35);
+  }
+
+  /**
+   * @param {string} text
+   * @param {number} room
+   */
+  #wrap(text, room) {
+    const lines = [];
+    // XML cannot hold control characters.
+    let rest = [...text.replace(/[\s\p{Cc}\p{Cs}\ufffe\uffff]+/gu, " ").trim()];
+    while (rest.length && lines.length < MOST_LINES) {
+      let end = rest.length;
+      while (end > 1 && this.#widthOf(rest.slice(0, end).join("")) > room) end--;
+      const cutOff = end < rest.length && lines.length === MOST_LINES - 1;
+      const space = end < rest.length && !cutOff ? rest.lastIndexOf(" ", end) : -1;
+      if (space > 0) end = space;
+      lines.push(cutOff ? `${rest.slice(0, end - 1).join("")}…` : rest.slice(0, end).join(""));
+      rest = rest.slice(rest[end] === " " ? end + 1 : end);
+    }
+    return lines;
+  }
+
+  /** The paper, the axes with their titles, and the legend. */
+  async backdrop() {
+    const { width, height, margin, innerWidth, innerHeight } = this.figure;
+    const { size: em, paper, ink } = this.look;
+    const [across, up] = [
+      `translate(${margin.l + innerWidth / 2} ${margin.t + innerHeight + 2.8 * em})`,
+      `translate(${1.3 * em} ${margin.t + innerHeight / 2}) rotate(-90)`,
+    ].map((transform, axis) => svg("g", { transform, "text-anchor": "middle" }, ...this.#text(this.titles[axis], 0, 0)));
+    const left = margin.l + innerWidth + 1.4 * em;
+    let top = margin.t;
+    const keys = this.keys.flatMap(({ swatch, lines }) => {
+      const box = { x: left, y: top, width: 1.6 * em, height: 1.2 * em };
+      const text = this.#text(lines, left + (swatch ? 2 * em : 0), top + 0.95 * em);
+      top += this.#keyHeight(lines);
+      return swatch ? [svg("svg", box, swatch), ...text] : text;
+    });
+    const words = svg("g", { fill: ink, "font-family": FONT, "font-size": em }, across, up, ...keys);
+    return [svg("rect", { width, height, fill: paper }), await this.#plot([], true), words];
+  }
+
+  /**
+   * @param {string[]} lines
+   * @param {number} x
+   * @param {number} y
+   */
+  #text(lines, x, y) {
+    return lines.map((line, row) => svg("text", { x, y: y + row * LEADING * this.look.size }, new Text(line)));
+  }
+
+  /** @param {import("./markers.js").Marker[]} markers */
+  points(markers) {
+    const { figure, look } = this;
+    const [{ l: x, t: y }, width, height] = [figure.margin, figure.innerWidth, figure.innerHeight];
+    const shapes = markers.flatMap((marker) => {
+      const [left, top] = figure.toPixel([marker.x, marker.y]);
+      const { colour, symbol, radius, faint, ringed } = marker;
+      const reach = ringRadius(marker);
+      if (left < x - reach || left > x + width + reach || top < y - reach || top > y + height + reach) return [];
+      const place = { transform: `translate(${short(left)} ${short(top)})`, ...(faint ? { opacity: 0.22 } : {}) };
+      const d = symbolPath(symbol, radius).replace(/-?\d+\.\d+(e-\d+)?/g, (number) => short(Number(number)));
+      const shape = svg("path", { ...place, d, fill: colour, "stroke-width": short(radius / 6) });
+      const ring = { r: short(reach), stroke: tint(ALERT, look), "stroke-width": radius > 3.5 ? 1.4 * look.scale : 0.8 };
+      return ringed ? [shape, svg("circle", { ...place, ...ring, fill: "none" })] : [shape];
+    });
+    const clip = svg("clipPath", { id: "inside" }, svg("rect", { x, y, width, height }));
+    return [clip, svg("g", { id: "points", "clip-path": "url(#inside)", stroke: look.paper }, ...shapes)];
+  }
+
+  /** @param {Trace[]} traces */
+  async traces(traces) {
+    return [await this.#plot([...traces, ...this.handles], false)];
+  }
+
+  /**
+   * @param {Trace[]} traces
+   * @param {boolean} withAxes
+   */
+  async #plot(traces, withAxes) {
+    const { width, height, ...layout } = this.figure.layout(this.look, withAxes);
+    const font = { ...layout.font, size: 0.93 * this.look.size };
+    const figure = { data: plotlyData(traces, this.look), layout: { ...layout, font }, config: { typesetMath: false } };
+    const text = await window.Plotly.toImage(figure, { format: "svg", width, height, imageDataOnly: true });
+    return new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+  }
+
+  /** The layers as one SVG file. @param {Node[]} layers */
+  file(...layers) {
+    const { width, height } = this.figure;
+    const root = svg("svg", { width, height, viewBox: `0 0 ${width} ${height}` }, ...layers);
+    return new Blob([new XMLSerializer().serializeToString(root)], { type: "image/svg+xml" });
+  }
+
+  /** The layers as something that a canvas can draw. @param {Node[]} layers */
+  async image(...layers) {
+    const image = el("img", { src: URL.createObjectURL(this.file(...layers)) });
+    await image.decode().finally(() => URL.revokeObjectURL(image.src));
+    return image;
+  }
+
+  /** @param {number} density canvas pixels in one of the sheet's */
+  canvas(density) {
+    // Video codecs want even sizes.
+    const [width, height] = [this.figure.width, this.figure.height].map((size) => 2 * Math.round((density * size) / 2));
+    const canvas = Object.assign(el("canvas"), { width, height });
+    return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  }
+}
+
+/** @param {number} pixels */
+const short = (pixels) => String(Number(pixels.toFixed(2)));
+
+/** On screen a rod joins the two ends of a handle. @param {Style} style */
+const withRod = (style) => ({
+  ...style,
+  mode: "lines+markers",
+  line: { color: style.marker.color, width: 2.5 },
+  marker: { ...style.marker, line: { width: 2.5 } },
+});
