@@ -13,7 +13,7 @@ from .points import Points
 
 
 def add(points: Points, spots: Array, label: int, axis: int | None) -> Points:
-    new = spots
+    new, axis = spots, _changing(points, axis)
     if axis is not None:
         # The hidden column takes a typical value, so that the point is no outlier in the plane.
         typical = np.median(points.x, axis=0) if len(points) else np.zeros(2)
@@ -28,7 +28,7 @@ def move(points: Points, row: int, label: int, origin: Array, target: Array, axi
 
     Going by position keeps the edit right when it crosses an undo, or when only a sample is drawn.
     """
-    columns = _columns(axis)
+    columns = _columns(_changing(points, axis))
     found = np.flatnonzero((points.x[:, columns] == origin[: len(columns)]).all(axis=1) & (points.y == label))
     if not len(found):
         return points
@@ -44,6 +44,11 @@ def erase(points: Points, centre: Array, radii: Array, axis: int | None) -> Poin
     reach = radii[: len(columns)]
     keep = ((np.minimum(offsets, 2 * reach) / reach) ** 2).sum(axis=1) > 1
     return points if keep.all() else replace(points, x=points.x[keep], y=points.y[keep], edited=True)
+
+
+def _changing(points: Points, axis: int | None) -> int | None:
+    """Data with one column stays on its line, also on a page that shows the plane."""
+    return 0 if len(points.columns) == 1 else axis
 
 
 def _columns(axis: int | None) -> list[int]:

@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 from enum import Enum, auto
 from typing import Any, Self
 
-from .points import LARGEST_VALUE, Points, SceneError
+from .points import LARGEST_VALUE, Points, SceneError, excerpt
 
 Values = Mapping[str, Any]
 
@@ -51,7 +51,7 @@ class Option(ABC):
         return replace(self, place=Place.folded)
 
     def refuse(self, value: object, wanted: str) -> SceneError:
-        return SceneError(f"{self.label} ({self.key}) must be {wanted}, not “{str(value)[:40]}”.")
+        return SceneError(f"{self.label} ({self.key}) must be {wanted}, not {excerpt(value)}.")
 
 
 class Switch(Option):
@@ -127,8 +127,8 @@ class Numbers(Option):
 
     def clean(self, value: object) -> tuple[float, ...]:
         parts = value
-        if isinstance(value, str):
-            parts = re.findall(r"[^\s,;()\[\]]+", value[: 40 * self.most].replace("−", "-"))
+        if isinstance(value, str) and len(value) <= 100 * self.most:
+            parts = re.findall(r"[^\s,;()\[\]]+", value.replace("−", "-"))
         if not isinstance(parts, list | tuple) or len(parts) > self.most:
             raise self.refuse(value, f"at most {self.most} numbers")
         numbers = tuple(_as_number(part) for part in parts)

@@ -17,17 +17,20 @@ DAMAGED = "The points in this link are damaged or cut off. Ask for the whole lin
 
 
 def pack(points: Points) -> str:
-    (first, first_bytes), (second, second_bytes) = map(_pack_column, points.x.T)
+    (first, first_planes), (second, second_planes) = map(_pack_column, points.x.T)
     header = to_record(points) | {"n": len(points), "packing": [first, second]}
-    body = orjson.dumps(header) + b"\n" + first_bytes + second_bytes + points.y.astype(np.uint8).tobytes()
-    return base64.urlsafe_b64encode(zlib.compress(body, 6 if len(points) < 1000 else 1)).decode().rstrip("=")
+    parts = [orjson.dumps(header) + b"\n", *first_planes, *second_planes, points.y.astype(np.uint8).tobytes()]
+    # A block for each part gives each its own code table, so that more points fit in a link.
+    deflater = zlib.compressobj(6 if len(points) < 1000 else 1)
+    blocks = [deflater.compress(part) + deflater.flush(zlib.Z_BLOCK) for part in parts]
+    return base64.urlsafe_b64encode(b"".join([*blocks, deflater.flush()])).decode().rstrip("=")
 
 
 def unpack(token: str, *, private: bool) -> Points:
     head, _, body = _inflate(token).partition(b"\n")
     header = parse_record(head, DAMAGED)
     match header:
-        case {"n": int(n), "packing": [first, second]} if 0 <= n <= MOST_PACKED_POINTS:
+        case {"n": n, "packing": [first, second]} if type(n) is int and 0 <= n <= MOST_PACKED_POINTS:
             across, body = _unpack_column(first, body, n)
             up, body = _unpack_column(second, body, n)
             if len(body) == n:
@@ -49,7 +52,7 @@ def _inflate(token: str) -> bytes:
     return body
 
 
-def _pack_column(values: Array) -> tuple[list[int] | None, bytes]:
+def _pack_column(values: Array) -> tuple[list[int] | None, list[bytes]]:
     """Short decimals become small whole numbers above a base. Anything else stays a 64-bit float."""
     for decimals in range(13):
         whole = np.rint(values * 10**decimals)
@@ -61,17 +64,18 @@ def _pack_column(values: Array) -> tuple[list[int] | None, bytes]:
     return None, _planes(values.astype("<f8"), 8)
 
 
-def _planes(words: Array, width: int) -> bytes:
+def _planes(words: Array, width: int) -> list[bytes]:
     """All first bytes, then all second bytes: like bytes side by side compress better."""
-    return words.view(np.uint8).reshape(-1, 8)[:, :width].T.tobytes()
+    return [plane.tobytes() for plane in words.view(np.uint8).reshape(-1, 8).T[:width]]
 
 
 def _unpack_column(packing: object, body: bytes, n: int) -> tuple[Array, bytes]:
     match packing:
         case None:
             return _words(body, n, 8).view("<f8").ravel(), body[8 * n :]
-        case [int(decimals), int(base), int(width)] if 0 <= decimals <= 12 and abs(base) < 2**53:
-            return (_words(body, n, width).view("<i8").ravel() + base) / 10**decimals, body[width * n :]
+        case [decimals, base, width] if type(decimals) is type(base) is type(width) is int:
+            if 0 <= decimals <= 12 and abs(base) < 2**53:
+                return (_words(body, n, width).view("<i8").ravel() + base) / 10**decimals, body[width * n :]
     raise SceneError(DAMAGED)
 
 

@@ -1,6 +1,7 @@
 """The points of a scene, with their names, their origin and the part of the plane that shows them."""
 
 import math
+import reprlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -21,6 +22,11 @@ BLANK_FRAME = Box(-5.0, 5.0, -5.0, 5.0)
 
 class SceneError(ValueError):
     """Input that cannot become part of a scene. The message is plain text for the user."""
+
+
+def excerpt(value: object) -> str:
+    """A refused value as a message quotes it: short, however long or deeply nested it is."""
+    return "“" + (value if isinstance(value, str) else reprlib.repr(value))[:40] + "”"
 
 
 @dataclass(frozen=True)
@@ -50,12 +56,11 @@ class Points:
     def __post_init__(self) -> None:
         if len(self.x) > MOST_POINTS:
             raise SceneError(f"A scene holds at most {MOST_POINTS:,} points.")
-        if not (np.abs(self.x) <= LARGEST_VALUE).all():
-            raise SceneError(f"Coordinates must be numbers between −{LARGEST_VALUE:g} and {LARGEST_VALUE:g}.")
+        check_coordinates(self.x)
         if len(self.classes) > MOST_CLASSES or not ((self.y >= 0) & (self.y < MOST_CLASSES)).all():
             raise SceneError(f"A scene holds at most {MOST_CLASSES} classes.")
-        if any(len(name) > LONGEST_NAME for name in self.columns + self.classes):
-            raise SceneError(f"A name may have at most {LONGEST_NAME} characters.")
+        if not all(name.strip() and len(name) <= LONGEST_NAME for name in self.columns + self.classes):
+            raise SceneError(f"A name must have from 1 to {LONGEST_NAME} characters.")
         self.x.setflags(write=False)
         self.y.setflags(write=False)
 
@@ -79,6 +84,11 @@ class Points:
             return self.frame
         left, right, bottom, top = self.frame
         return Box(*_holding(left, right, self.x[:, 0]), *_holding(bottom, top, self.x[:, 1]))
+
+
+def check_coordinates(x: Array) -> None:
+    if not (np.abs(x) <= LARGEST_VALUE).all():
+        raise SceneError(f"Coordinates must be numbers between −{LARGEST_VALUE:g} and {LARGEST_VALUE:g}.")
 
 
 def spare_names(taken: tuple[str, ...]) -> tuple[str, ...]:

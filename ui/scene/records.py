@@ -2,13 +2,12 @@
 
 from typing import Any
 
-import numpy as np
 import orjson
 
 from engine.geometry import Box
 from engine.run import Array
 
-from .points import LARGEST_VALUE, Points, SceneError, frame_around
+from .points import LARGEST_VALUE, Points, SceneError, check_coordinates, frame_around
 from .sources import OWN, source_of
 
 VERSION = 1
@@ -20,7 +19,7 @@ def check_version(version: object, what: str) -> None:
             f"This {what} was made by a newer Separatrix (format {version}; this one reads {VERSION}). "
             "Update Separatrix to open it."
         )
-    if version != VERSION:
+    if type(version) is not int or version != VERSION:
         raise SceneError(f"This {what} is damaged: its format version is missing or unreadable.")
 
 
@@ -44,6 +43,7 @@ def to_record(points: Points) -> dict[str, Any]:
 
 
 def from_record(record: dict[str, Any], x: Array, y: Array, *, private: bool) -> Points:
+    check_coordinates(x)
     source = record.get("source", {"data": OWN})
     if not isinstance(source, dict):
         raise SceneError("“source” must be an object.")
@@ -53,8 +53,6 @@ def from_record(record: dict[str, Any], x: Array, y: Array, *, private: bool) ->
     classes = _names(record.get("classes", []), "classes")
     if len(set(classes)) < len(classes):
         raise SceneError("Two classes have the same name.")
-    if not (np.abs(x) <= LARGEST_VALUE).all():
-        raise SceneError(f"Coordinates must be numbers between −{LARGEST_VALUE:g} and {LARGEST_VALUE:g}.")
     frame = box_from(record["frame"]) if "frame" in record else frame_around(x)
     return Points(x, y, frame, source_of(source.get("data"), source), columns, classes, True, private)
 

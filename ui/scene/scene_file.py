@@ -11,13 +11,16 @@ import orjson
 from engine.run import Array
 
 from .link import STEP
-from .points import MOST_CLASSES, MOST_POINTS, Points, SceneError
+from .points import MOST_CLASSES, MOST_POINTS, Points, SceneError, excerpt
 from .records import VERSION, check_version, from_record, parse_record, to_record
 from .scene import Scene, Tables
 from .sources import OWN, load
 
 FORMAT = "separatrix-scene"
 MOST_BYTES = 20 * 2**20
+TOO_MANY_POINTS = f"This scene file is too large: a scene holds at most {MOST_POINTS:,} points."
+# The brackets and commas that options and names may add to those of the points.
+_SPARE_MARKS = 10_000
 
 
 @dataclass(frozen=True)
@@ -48,16 +51,22 @@ def is_scene_file(name: str, content: bytes) -> bool:
 def read_scene(content: bytes, tables: Tables) -> SavedScene:
     if len(content) > MOST_BYTES:
         raise SceneError("This scene file is larger than the limit of 20 MB.")
+    # Before parsing, since 20 MB of empty lists would become 600 MB of Python objects.
+    lists, commas = content.count(b"[") + content.count(b"{"), content.count(b",")
+    if max(lists, commas // 3) > MOST_POINTS + _SPARE_MARKS:
+        raise SceneError(TOO_MANY_POINTS)
     text = content.removeprefix(codecs.BOM_UTF8)
     record = parse_record(text, "This scene file is damaged or cut off: it is not complete JSON in UTF-8.")
     if record.get("format") != FORMAT:
         raise SceneError("This JSON file is not a Separatrix scene.")
     check_version(record.get("version"), "scene file")
+    if isinstance(rows := record.get("points"), list) and len(rows) > MOST_POINTS:
+        raise SceneError(TOO_MANY_POINTS)
     try:
         page = record.get("page")
         if not isinstance(page, str) or page not in tables:
             raise SceneError(f"“page” must be one of {', '.join(tables)}.")
-        points = _recognised(from_record(record, *rows_from(record.get("points")), private=True))
+        points = _recognised(from_record(record, *rows_from(rows), private=True))
         scene = _with_options(Scene(points), record.get("options", {}), tables)
         return SavedScene(scene, page, int(STEP.clean(record["step"])) if "step" in record else None)
     except SceneError as error:
@@ -69,8 +78,6 @@ def rows_from(rows: object) -> tuple[Array, Array]:
     complaint = SceneError(f"Each point must be [x₁, x₂, class], with a class from 0 to {MOST_CLASSES - 1}.")
     if not isinstance(rows, list):
         raise complaint
-    if len(rows) > MOST_POINTS:
-        raise SceneError(f"A scene holds at most {MOST_POINTS:,} points.")
     if not all(type(row) is list and len(row) == 3 for row in rows):
         raise complaint
     if not {type(value) for row in rows for value in row} <= {int, float}:
@@ -96,6 +103,6 @@ def _with_options(scene: Scene, pages: object, tables: Tables) -> Scene:
     for page, values in pages.items():
         known = {option.key: option for option in tables.get(page, ())}
         if unknown := values.keys() - known.keys():
-            raise SceneError(f"The page “{page[:40]}” has no option “{min(unknown)[:40]}”.")
+            raise SceneError(f"The page {excerpt(page)} has no option {excerpt(min(unknown))}.")
         scene = scene.with_options(page, {known[key]: value for key, value in values.items()})
     return scene

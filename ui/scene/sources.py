@@ -8,7 +8,7 @@ from engine.simulate import SIMULATORS, Simulator, simulate
 
 from ..files.samples import SAMPLES, Sample, load_sample
 from .options import Choice, Number, Option, Place
-from .points import BLANK_FRAME, MOST_POINTS, Points, SceneError, Source, frame_around
+from .points import BLANK_FRAME, MOST_POINTS, Points, SceneError, Source, excerpt, frame_around
 
 EMPTY = "empty"
 OWN = "own"
@@ -49,7 +49,7 @@ SOURCE_OPTIONS: dict[str, tuple[Option, ...]] = (
 def source_of(slug: object, given: Mapping[str, object]) -> Source:
     """A source with every setting checked and filled in."""
     if not isinstance(slug, str) or slug not in SOURCE_OPTIONS:
-        raise SceneError(f"There is no data called “{str(slug)[:40]}”. There are: {', '.join(TITLES)}.")
+        raise SceneError(f"There is no data called {excerpt(slug)}. There are: {', '.join(TITLES)}.")
     options = SOURCE_OPTIONS[slug]
     return Source(slug, {o.key: o.clean(given.get(o.key, o.default)) for o in options})
 

@@ -23,6 +23,7 @@ MultiPartParser.spool_max_size = 0
 
 STATE, FILE, PASTE = "own data", "own-file", "own-paste"
 WITHOUT_CLASSES = "mixture"
+EXAMPLE = "height, weight, class\n172, 64.5, A\n181, 80.2, B"
 
 
 @dataclass
@@ -30,7 +31,7 @@ class Draft:
     """What the open dialog holds. `content` is there only until it has been read."""
 
     name: str = ""
-    content: bytes | str = ""
+    content: bytes | str | None = None
     opened: "SavedScene | TableForm | None" = None
     refusal: str = ""
 
@@ -87,30 +88,25 @@ def _show_inputs(draft: Draft) -> None:
         key=FILE,
         on_change=_take_file,
     )
-    st.text_area(
-        "Or paste cells from a spreadsheet",
-        key=PASTE,
-        on_change=_take_paste,
-        height=130,
-        placeholder="height\tweight\tclass\n172\t64.5\tA\n181\t80.2\tB",
-    )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption("Your data stays in memory for this visit. It is never saved on the server.")
-        st.button("Read the cells", on_click=_take_paste)
+    with st.form("own-cells", border=False):
+        st.text_area("Or paste cells from a spreadsheet", key=PASTE, height=130, placeholder=EXAMPLE)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption("Your data stays in memory for this visit. It is never saved on the server.")
+            st.form_submit_button("Read the cells", on_click=_take_paste)
 
 
 def _take_file() -> None:
     file = st.session_state.get(FILE)
-    st.session_state[STATE] = Draft(file.name, file.getvalue() or b"\n") if file else Draft()
+    st.session_state[STATE] = Draft(file.name, file.getvalue()) if file else Draft()
 
 
 def _take_paste() -> None:
-    if text := st.session_state.get(PASTE):
-        st.session_state[STATE] = Draft("Pasted text", text)
+    if PASTE in st.session_state:
+        st.session_state[STATE] = Draft("The pasted text", st.session_state[PASTE])
 
 
 def _read(draft: Draft) -> None:
-    if not draft.content:
+    if draft.content is None:
         return
     # These bring in Arrow, which the first paint does without.
     from ..files.tables import TableError
@@ -122,7 +118,7 @@ def _read(draft: Draft) -> None:
         draft.opened = read_scene(data, TABLES) if is_scene_file(draft.name, data) else TableForm(content)
     except (SceneError, TableError) as error:
         draft.refusal = str(error)
-    draft.content = ""
+    draft.content = None
     _free_uploads()
 
 

@@ -17,7 +17,11 @@ MOST_ROWS = 1000
 MOST_COMPLAINTS = 3
 HINT = (
     "Click under the last row to add one. Type a number such as −2, 1.5, 1,5 or 1/3, then press Tab. "
-    "To delete rows, tick them at the left and press Delete."
+    "To delete rows, tick them at the left and press Delete. Undo takes back each change."
+)
+TOO_MANY = (
+    f"The table takes up to {MOST_ROWS:,} points. To change these, export them as CSV, "
+    "edit them in a spreadsheet, and load them with “Your own data”."
 )
 
 
@@ -69,23 +73,14 @@ class Sheet:
 
 def show_points_table(visitor: Visitor, page: str) -> None:
     points = visitor.points(page)
-    if len(points) > MOST_ROWS:
-        st.caption(
-            f"The table takes up to {MOST_ROWS:,} points, and these are {len(points):,}. "
-            "Export them as CSV, change them in a spreadsheet, and load them with “Your own data”."
-        )
-    else:
-        st.caption(HINT)
-        sheet = _sheet_for(points)
-        _show_editor(visitor, page, sheet)
-        _show_unused(sheet.unused)
-    st.button(
-        "Start from an empty table",
-        on_click=_empty,
-        args=(visitor,),
-        disabled=not len(points),
-        help="Undo brings the points back.",
-    )
+    with st.container(horizontal=True, gap="medium"):
+        sheet = _sheet_for(points) if len(points) <= MOST_ROWS else None
+        if sheet:
+            _show_editor(visitor, page, sheet)
+        with st.container():
+            st.caption(HINT if sheet else TOO_MANY)
+            st.button("Start from an empty table", on_click=_empty, args=(visitor,), disabled=not len(points))
+            _show_unused(sheet.unused if sheet else [])
 
 
 def _sheet_for(points: Points) -> Sheet:
@@ -107,7 +102,7 @@ def _show_editor(visitor: Visitor, page: str, sheet: Sheet) -> None:
     import pandas as pd
 
     points = sheet.points
-    # Text cells, since a number cell drops a decimal comma and reads 1,5 as 15.
+    # Text cells, so that decimal commas and fractions are read here and not by the browser.
     columns = {
         name: st.column_config.TextColumn(title, width=130, max_chars=LONGEST_CELL, alignment="right")
         for name, title in zip(sheet.fields, points.columns, strict=False)
