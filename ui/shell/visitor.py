@@ -38,8 +38,6 @@ class Visitor:
         self.page: str | None = None
         self.destination: str | None = None
         self.wants_tab = False
-        # For each option's widget: the value and labels that it shows, and how often it was replaced.
-        self.widgets: dict[Option, list[Any]] = {}
 
         self.acknowledged = 0
         # While the pointer is down, the rest of the page waits for the stage.

@@ -8,6 +8,13 @@ const REQUESTS = new Set(["film", "viewport", "work", "qr"]);
 
 export const isConnected = () => Boolean(document.querySelector("[data-test-connection-state=CONNECTED]"));
 
+/** Streamlit's own alarm would block the plane, where the stage says the same and goes on taking edits. */
+export function dismissConnectionAlarm() {
+  const dialog = document.querySelector("[data-testid=stDialog]");
+  if (!dialog?.textContent?.startsWith("Connection error")) return;
+  /** @type {HTMLElement | null} */ (dialog.querySelector("button[aria-label=Close]"))?.click();
+}
+
 export class Outbox {
   /** @type {Edit[]} */
   edits = [];

@@ -6,7 +6,7 @@ import { el, prefersStillness } from "./dom.js";
 import { isDragging } from "./drag.js";
 import { keyListener } from "./keys.js";
 import { LessonStrip } from "./lesson.js";
-import { isConnected } from "./outbox.js";
+import { dismissConnectionAlarm, isConnected } from "./outbox.js";
 import { savePicture } from "./picture.js";
 import { Screen } from "./screen.js";
 import { shortcutsOf } from "./shortcuts.js";
@@ -68,7 +68,12 @@ export class Stage {
     };
     addEventListener("click", onClick, { signal, capture: true });
     const watch = setInterval(() => this.#showStatus(), 250);
-    signal.onabort = () => clearInterval(watch);
+    const alarms = new MutationObserver(dismissConnectionAlarm);
+    alarms.observe(document.body, { childList: true });
+    signal.onabort = () => {
+      clearInterval(watch);
+      alarms.disconnect();
+    };
   }
 
   /** @param {Reply} reply */
@@ -86,6 +91,7 @@ export class Stage {
     const { reply, screen } = this;
     if (!reply) return;
     screen.root.classList.toggle("compact", reply.compact);
+    Object.assign(screen.root.dataset, { page: reply.page, fit: reply.fit });
     this.lesson.show(reply.lesson);
     this.progress.hidden = reply.progress === null;
     this.progress.value = reply.progress ?? 0;

@@ -1,0 +1,105 @@
+"""The tools, with a real pointer."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from engine import fit_max_margin
+from ui.scene.sources import load
+
+
+def test_an_empty_plane_leads_from_the_first_click_to_a_fit(tab):
+    tab.open("perceptron?data=empty").shows(points=0)
+    expect(tab.stage.get_by_text("Click anywhere")).to_be_visible()
+    tab.page.mouse.click(*tab.pixel(2, 1))
+    expect(tab.verdict).to_contain_text("one class")
+    tab.press("Class B")
+    tab.page.mouse.click(*tab.pixel(-2, -3))
+    points = tab.shows(points=2, outcome="converged").points()
+    assert points.x == pytest.approx(np.array([[2, 1], [-2, -3]]), abs=0.04)
+    assert points.y.tolist() == [0, 1]
+
+
+def test_dragging_a_support_point_moves_the_band_while_the_pointer_is_down(tab):
+    points = load("gap")
+    row = int(fit_max_margin(points.x, points.y).model.multipliers.argmax())
+    before = tab.open("margin?data=gap").trace("Boundary")
+    verdict = tab.verdict.inner_text()
+    tab.page.mouse.move(*tab.pixel(*points.x[row]))
+    tab.page.mouse.down()
+    tab.page.mouse.move(*tab.pixel(*(points.x[row] + 0.4 * (points.x.mean(axis=0) - points.x[row]))), steps=6)
+    expect(tab.verdict).not_to_have_text(verdict)
+    assert tab.trace("Boundary") != before
+    tab.page.mouse.up()
+    assert np.flatnonzero((tab.points().x != points.x).any(axis=1)).tolist() == [row]
+    tab.press("Undo")
+    expect(tab.verdict).to_have_text(verdict)
+
+
+def test_a_stroke_of_the_brush_or_the_eraser_is_undone_at_once(tab):
+    tab.open("logistic?data=blobs&n=200").press("Brush")
+    tab.drag(tab.spot(0.1, 0.1), tab.spot(0.3, 0.1), steps=20)
+    sprayed = tab.answered().number("points")
+    assert sprayed > 202
+    tab.press("Erase")
+    tab.drag(tab.spot(0.2, 0.5), tab.spot(0.8, 0.5))
+    assert tab.answered().number("points") < sprayed - 10
+    tab.press("Undo")
+    tab.shows(points=sprayed).press("Undo")
+    tab.shows(points=200).press("Clear")
+    tab.shows(points=0).press("Undo")
+    tab.shows(points=200)
+
+
+def test_zooming_cuts_the_regions_anew_and_the_whole_picture_comes_back(tab):
+    whole = tab.open("perceptron").visible()
+    for _ in range(4):
+        tab.press("Zoom out")
+    _, _, bottom, top = tab.visible()
+    tab.page.wait_for_function(
+        "([low, high]) => [...document.querySelectorAll('.plane .js-plotly-plot')].at(-1).data.some("
+        "({ name, y }) => name === 'Boundary' && Math.min(...y) <= low && Math.max(...y) >= high)",
+        arg=[bottom, top],
+    )
+    tab.drag(tab.spot(0.1, 0.1), tab.spot(0.3, 0.3))
+    assert tab.visible()[3] > top
+    tab.press("Whole picture")
+    assert tab.visible() == whole
+    tab.shows(points=40)
+
+
+def test_the_sidebar_follows_an_edit_and_an_undo(tab):
+    tab.open("perceptron")
+    gap = tab.sidebar.get_by_role("slider", name="Gap")
+    tab.click(0.9, 0.1)
+    expect(tab.sidebar).to_contain_text("with your edits")
+    expect(gap).to_be_hidden()
+    tab.press("Undo")
+    expect(gap).to_be_visible()
+    tab.sidebar.get_by_text("All mistakes at once").click()
+    batch = tab.sidebar.get_by_label("All mistakes at once", exact=True)
+    expect(tab.page.get_by_test_id("step-card")).to_contain_text("M")
+    expect(batch).to_be_checked()
+    tab.press("Undo")
+    expect(batch).not_to_be_checked()
+
+
+def test_a_dragged_start_reaches_the_sidebar_and_the_address(tab):
+    tab.open("mixture").sidebar.get_by_text("More settings").click()
+    means = tab.sidebar.get_by_role("textbox", name="Starting means")
+    expect(means).to_have_value("")
+    knob = tab.stage.locator("[data-handle=mean1]").bounding_box()
+    tab.drag((knob["x"] + 9, knob["y"] + 9), tab.pixel(3, 70))
+    expect(means).not_to_have_value("")
+    assert [float(part) for part in means.input_value().split(",")[:2]] == pytest.approx([3, 70], rel=0.01)
+    tab.page.wait_for_url("**means=*")
+    tab.shows(points=272)
+
+
+def test_the_points_stay_when_the_page_changes(tab):
+    tab.open("perceptron").click(0.9, 0.1)
+    tab.go_to("EM")
+    expect(tab.verdict).not_to_contain_text("perceptron")
+    tab.shows(points=41).page.go_back()
+    expect(tab.verdict).to_contain_text("perceptron")
+    tab.shows(points=41)

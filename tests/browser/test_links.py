@@ -1,0 +1,68 @@
+"""The address follows the scene, and a reload loses nothing."""
+
+import re
+
+from playwright.sync_api import expect
+
+
+def test_the_address_gives_the_same_picture_elsewhere_and_adds_no_history(tab, new_tab):
+    entries = tab.open("perceptron").page.evaluate("history.length")
+    for across in (0.8, 0.9):
+        tab.click(across, 0.1)
+    tab.sidebar.get_by_text("All mistakes at once").click()
+    tab.shows(points=42).page.wait_for_url(re.compile("batch=1.*points="))
+    assert tab.page.evaluate("history.length") == entries
+    other = new_tab().open(tab.page.url).shows(points=42)
+    assert other.points().x.tolist() == tab.points().x.tolist()
+    assert (
+        other.page.get_by_test_id("step-card").text_content()
+        == tab.page.get_by_test_id("step-card").text_content()
+    )
+
+
+def test_a_copied_link_carries_the_step(new_tab):
+    tab = new_tab(permissions=["clipboard-read", "clipboard-write"]).open("logistic")
+    tab.press("First step")
+    tab.press("Next step")
+    tab.shows(step=1).sidebar.get_by_role("button", name="Copy link").click()
+    expect(tab.page.get_by_role("dialog")).to_contain_text("Copied")
+    new_tab().open(tab.page.evaluate("navigator.clipboard.readText()")).shows(step=1)
+
+
+def test_a_reload_straight_after_an_edit_keeps_it(tab):
+    tab.open("perceptron").click(0.9, 0.1)
+    tab.page.reload()
+    tab.shows(points=41)
+
+
+def test_a_scene_too_big_for_a_link_survives_a_reload_and_is_offered_as_a_file(tab, new_tab):
+    tab.open("logistic?data=blobs&n=2000").click(0.9, 0.1)
+    tab.page.wait_for_url("**data=tab*")
+    tab.page.reload()
+    tab.shows(points=2001).sidebar.get_by_role("button", name="Copy link").click()
+    with tab.page.expect_download() as download:
+        tab.press("Download the scene file")
+    assert download.value.suggested_filename.endswith(".json")
+    stranger = new_tab().open(tab.page.url)
+    expect(stranger.page.get_by_test_id("stAlert")).to_contain_text("kept in one browser tab")
+    stranger.shows(points=200)
+
+
+def test_a_cut_off_link_says_so_and_leaves_a_working_page(tab, new_tab):
+    tab.open("perceptron").click(0.9, 0.1)
+    tab.page.wait_for_url("**points=*")
+    other = new_tab().open(tab.page.url[:-20])
+    expect(other.page.get_by_test_id("stAlert")).to_contain_text("damaged or cut off")
+    other.click(0.9, 0.1)
+    other.shows(points=41)
+
+
+def test_two_visitors_never_see_each_others_points(tab, new_tab):
+    other = new_tab().open("perceptron")
+    tab.open("perceptron").click(0.9, 0.1)
+    tab.shows(points=41)
+    other.press("Class B")
+    other.click(0.1, 0.9)
+    assert other.shows(points=41).points().y[-1] == 1
+    assert tab.points().y[-1] == 0
+    new_tab().open("perceptron").shows(points=40)

@@ -1,0 +1,85 @@
+"""What must hold on every method's page."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import METHOD_PAGES, Server
+
+every_page = pytest.mark.parametrize("page", METHOD_PAGES)
+
+
+@every_page
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_deep_link_opens_on_a_result_that_is_all_in_view(new_tab, page, scheme):
+    tab = new_tab(color_scheme=scheme).open(page).shows(outcome="converged", theme=scheme)
+    assert tab.number("step") == tab.number("steps") > 0
+    play = tab.page.get_by_role("button", name="Play", exact=True)
+    for part in (tab.plane, tab.verdict, tab.page.get_by_test_id("step-card"), play):
+        expect(part).to_be_in_viewport(ratio=1)
+    expect(tab.stage.locator(".plane .scatterlayer .js-line").first).to_be_attached()
+
+
+def test_a_deep_link_works_as_a_servers_very_first_visit(new_tab):
+    with Server() as cold:
+        tab = new_tab(cold.url).open("logistic?data=blobs&n=2000&seed=1").shows(points=2000)
+        tab.go_to("Margin")
+        tab.shows(points=2000, outcome="not_separable")
+        assert "Traceback" not in cold.log
+
+
+@every_page
+def test_forty_quick_clicks_give_forty_points_and_undo_takes_back_one(tab, page):
+    before = tab.open(page).number("points")
+    spots = [tab.spot(0.1 + 0.1 * (index % 8), 0.2 + 0.15 * (index // 8)) for index in range(40)]
+    for spot in spots:
+        tab.page.mouse.click(*spot)
+    tab.shows(points=before + 40)
+    tab.press("Undo")
+    tab.shows(points=before + 39)
+    tab.press("Redo")
+    tab.shows(points=before + 40)
+
+
+@every_page
+def test_playback_sends_nothing_once_the_frames_are_here(tab, page):
+    tab.open(page).press("First step")
+    tab.shows(step=0)
+    sent = len(tab.sent)
+    tab.press("Next step")
+    tab.shows(step=1)
+    tab.press("Previous step")
+    tab.shows(step=0)
+    tab.page.get_by_label("Speed").select_option("4")
+    tab.press("Play")
+    expect(tab.stage).not_to_have_attribute("data-step", "0")
+    tab.press("Last step")
+    tab.shows(step=tab.number("steps"))
+    assert len(tab.sent) == sent
+
+
+@every_page
+def test_every_panel_opens_and_every_formula_is_typeset(tab, page):
+    tabs = tab.open(page).page.get_by_role("group", name="Linked panels").get_by_role("button")
+    assert tabs.count() >= 2
+    for panel in tabs.all():
+        panel.click()
+        expect(panel).to_have_attribute("aria-pressed", "true")
+        assert "@" not in "".join(tab.stage.locator(".katex-html").all_inner_texts())
+
+
+def test_subscripts_are_smaller_than_their_letter(tab):
+    formula = tab.open("perceptron").stage.locator(".formula .katex-html").first
+    size = "(element) => parseFloat(getComputedStyle(element).fontSize)"
+    assert formula.locator(".mtight").first.evaluate(size) < 0.8 * formula.evaluate(size)
+
+
+def test_the_start_page_leads_to_an_animation_in_two_clicks(tab):
+    before = tab.open("").number("points")
+    tab.page.get_by_role("link", name="The maximal margin").click()
+    expect(tab.verdict).to_contain_text("band")
+    tab.press("Play")
+    tab.shows(step=1)
+    tab.go_to("Start")
+    expect(tab.verdict).to_be_hidden()
+    tab.click(0.9, 0.2)
+    tab.shows(points=before + 1)

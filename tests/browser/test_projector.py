@@ -1,0 +1,90 @@
+"""Projector mode, the clicker and the keys."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import METHOD_PAGES
+
+SMALLEST_TEXT = """(stage) => Math.min(...[...stage.querySelectorAll("p, h2, li, td, th, button, text, .katex")]
+  .filter((element) => element.checkVisibility() && element.textContent)
+  .map((element) => parseFloat(getComputedStyle(element).fontSize)))"""
+CLIPPED = """(stage) => [stage, ...stage.querySelectorAll(".card, .side, .linked, .toolbar, .player, .legend")]
+  .filter((part) => part.scrollHeight > part.clientHeight + 2 || part.scrollWidth > part.clientWidth + 2)
+  .map((part) => part.className)"""
+
+
+@pytest.mark.parametrize("page", METHOD_PAGES)
+def test_the_stage_fills_a_projector(tab, page):
+    tab.open(f"{page}?present=1")
+    expect(tab.sidebar).to_be_hidden()
+    for width, height, smallest in [(1024, 768, 16), (1280, 720, 20), (1920, 1080, 30)]:
+        tab.page.set_viewport_size({"width": width, "height": height})
+        for key in ("End", "Home", "PageDown"):
+            tab.page.keyboard.press(key)
+            tab.page.wait_for_timeout(500)
+            assert tab.stage.evaluate(CLIPPED) == [], (width, key)
+            assert tab.stage.evaluate(SMALLEST_TEXT) >= smallest, (width, key)
+        assert tab.stage.bounding_box() == {"x": 0, "y": 0, "width": width, "height": height}
+        assert tab.plane.bounding_box()["height"] >= 2 / 3 * height
+
+
+def test_a_clicker_works_with_no_click_first(tab):
+    last = tab.open("perceptron?present=1").number("steps")
+    for key, step in [
+        ("PageDown", 0),
+        ("PageDown", 1),
+        ("ArrowRight", 2),
+        ("PageUp", 1),
+        ("End", last),
+        ("Home", 0),
+    ]:
+        tab.page.keyboard.press(key)
+        tab.shows(step=step)
+    tab.page.keyboard.press("Space")
+    expect(tab.page.get_by_role("button", name="Pause")).to_be_visible()
+    tab.page.keyboard.press("2")
+    expect(tab.page.get_by_role("button", name="Class B")).to_have_attribute("aria-pressed", "true")
+    tab.page.keyboard.press("?")
+    expect(tab.page.get_by_role("dialog")).to_contain_text("Page Down")
+
+
+def test_presenting_keeps_the_step_and_the_dials_are_one_key_away(tab):
+    tab.open("perceptron").press("First step")
+    tab.shows(step=0).press("Present")
+    expect(tab.sidebar).to_be_hidden()
+    tab.shows(step=0).page.keyboard.press("d")
+    tab.sidebar.get_by_role("combobox", name="Data").click()
+    tab.page.get_by_role("option", name="Iris").click()
+    tab.shows(points=100)
+    for _ in range(2):
+        tab.page.keyboard.press("Escape")
+    expect(tab.page.get_by_test_id("stHeader")).to_be_visible()
+
+
+def test_the_result_can_be_hidden_and_revealed(tab):
+    boundary = tab.open("margin?present=1").trace("Boundary")
+    tab.page.keyboard.press("h")
+    expect(tab.verdict).to_contain_text("hidden")
+    assert tab.trace("Boundary") is None
+    tab.press("Reveal the result")
+    expect(tab.verdict).to_contain_text("band")
+    assert tab.trace("Boundary") == boundary
+
+
+def test_the_qr_code_is_made_locally(tab):
+    tab.open("margin?present=1").page.keyboard.press("q")
+    code = tab.page.get_by_role("img", name="QR code")
+    expect(code).to_have_js_property("complete", True)
+    tab.page.wait_for_function("document.querySelector('.qr').src.startsWith('data:image/svg')")
+    expect(code).to_be_in_viewport(ratio=1)
+
+
+def test_keys_typed_into_a_field_are_left_alone(tab):
+    last = tab.open("perceptron").number("steps")
+    tab.sidebar.get_by_text("More settings").click()
+    start = tab.sidebar.get_by_role("textbox", name="Start", exact=True)
+    start.press_sequentially("2, 1, 3")
+    start.press("Home")
+    expect(start).to_have_value("2, 1, 3")
+    expect(tab.page.get_by_role("button", name="Class A")).to_have_attribute("aria-pressed", "true")
+    tab.shows(step=last)

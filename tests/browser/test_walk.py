@@ -1,0 +1,181 @@
+"""A seeded random walk through the app, checked against a simple model of the points.
+
+WALK_ACTIONS=2000 makes it a long one, and WALK_SEED another.
+"""
+
+import os
+import random
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import METHOD_PAGES
+from tests.browser.test_own_data import upload
+from ui.scene.history import MOST_SCENES
+from ui.scene.sources import load
+from ui.views.catalogue import PAGES
+
+ACTIONS = int(os.environ.get("WALK_ACTIONS", "120"))
+SEED = int(os.environ.get("WALK_SEED", "1"))
+ERASER_PIXELS = 16
+
+
+class Walk:
+    """The model is a list of (x₁, x₂, class), with a stack of lists for undo and another for redo."""
+
+    def __init__(self, tab, luck):
+        self.tab, self.luck = tab, luck
+        start = load("blobs", n=20)
+        self.model = [(*spot, label) for spot, label in zip(start.x.tolist(), start.y.tolist(), strict=True)]
+        self.past, self.future = [], []
+        self.pages, self.place = ["logistic"], 0
+        tab.open("logistic?data=blobs&n=20")
+
+    @property
+    def page(self):
+        return self.pages[self.place]
+
+    def commit(self, model):
+        self.past, self.future, self.model = [*self.past, self.model][-MOST_SCENES:], [], model
+
+    def settle(self):
+        """Positions are only worth reading once the picture holds still."""
+        self.tab.answered().page.evaluate(
+            "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+        )
+
+    def check(self):
+        points = self.tab.points()
+        assert points.y.tolist() == [label for *_, label in self.model]
+        assert points.x == pytest.approx(np.reshape([row[:2] for row in self.model], (-1, 2)), abs=0.12)
+        self.model = [
+            (*spot, label) for spot, label in zip(points.x.tolist(), points.y.tolist(), strict=True)
+        ]
+
+    def spot(self):
+        left, right, bottom, top = self.tab.visible()
+        across, up = self.luck.uniform(0.05, 0.95), self.luck.uniform(0.05, 0.8)
+        return left + across * (right - left), bottom + up * (top - bottom)
+
+    def add(self):
+        """A quick burst, which the next action does not wait for."""
+        self.settle()
+        label = 0 if self.page == "mixture" else self.luck.randrange(3)
+        spots = [self.spot() for _ in range(self.luck.randint(1, 4))]
+        self.tab.page.keyboard.press(str(label + 1))
+        self.settle()
+        for spot, pixel in [(spot, self.tab.pixel(*spot)) for spot in spots]:
+            self.tab.page.mouse.click(*pixel)
+            self.commit([*self.model, (*spot, label)])
+
+    def lone_point(self):
+        """The row of a point that the pointer can reach, with no other near it."""
+        self.check()
+        self.settle()
+        pixels = np.reshape(self.tab.pixel(*np.reshape(self.model, (-1, 3)).T[:2]), (2, -1)).T
+        for row in self.luck.sample(range(len(pixels)), min(len(pixels), 5)):
+            alone = (np.hypot(*(pixels - pixels[row]).T) < ERASER_PIXELS + 4).sum() == 1
+            on_top = "([x, y]) => document.elementFromPoint(x, y)?.dataset.testid === 'plane'"
+            if alone and self.tab.page.evaluate(on_top, pixels[row].tolist()):
+                return row, pixels[row]
+        return None, None
+
+    def move(self):
+        self.tab.page.keyboard.press("m")
+        row, pixel = self.lone_point()
+        target = self.spot()
+        if row is not None and np.hypot(*(pixel - self.tab.pixel(*target))) > 20:
+            self.tab.drag(pixel, self.tab.pixel(*target), steps=4)
+            self.commit([*self.model[:row], (*target, self.model[row][2]), *self.model[row + 1 :]])
+
+    def erase(self):
+        self.tab.page.keyboard.press("e")
+        row, pixel = self.lone_point()
+        if row is not None:
+            self.tab.page.mouse.click(*pixel)
+            self.commit(self.model[:row] + self.model[row + 1 :])
+
+    def clear(self):
+        self.tab.press("Clear")
+        self.commit([])
+
+    def undo(self):
+        self.tab.page.keyboard.press("Control+z")
+        if self.past:
+            self.future, self.model = [*self.future, self.model], self.past.pop()
+
+    def redo(self):
+        self.tab.page.keyboard.press("Control+y")
+        if self.future:
+            self.past, self.model = [*self.past, self.model], self.future.pop()
+
+    def option(self):
+        if self.page != "mixture":
+            self.settle()
+            fit = self.tab.stage.get_attribute("data-fit")
+            self.tab.sidebar.get_by_text("Quadratic features").click()
+            expect(self.tab.stage).not_to_have_attribute("data-fit", fit)
+            self.commit(self.model)
+
+    def panel(self):
+        self.tab.page.keyboard.press("t")
+
+    def play(self):
+        self.tab.page.evaluate("document.activeElement.blur()")
+        self.tab.page.keyboard.press(self.luck.choice(["Space", "ArrowRight", "ArrowLeft", "Home", "End"]))
+
+    def resize(self):
+        size = {"width": self.luck.randint(1270, 1600), "height": self.luck.randint(700, 900)}
+        self.tab.page.set_viewport_size(size)
+
+    def arrived(self):
+        expect(self.tab.stage).to_have_attribute("data-page", self.page)
+
+    def switch(self):
+        page = self.luck.choice([page for page in METHOD_PAGES if page != self.page])
+        self.pages, self.place = [*self.pages[: self.place + 1], page], self.place + 1
+        self.tab.go_to(PAGES[page].title)
+        self.arrived()
+
+    def back(self):
+        # A browser keeps only so many entries.
+        if self.place > max(0, len(self.pages) - 30):
+            self.place -= 1
+            self.tab.page.go_back()
+            self.arrived()
+
+    def forward(self):
+        if self.place < len(self.pages) - 1:
+            self.place += 1
+            self.tab.page.go_forward()
+            self.arrived()
+
+    def upload(self):
+        rows = [
+            (round(self.luck.gauss(row % 2, 2), 2), round(self.luck.gauss(0, 2), 2), row % 2)
+            for row in range(12)
+        ]
+        text = "u,v,class\n" + "".join(f"{u},{v},{'pq'[label]}\n" for u, v, label in rows)
+        self.settle()
+        fit = self.tab.stage.get_attribute("data-fit")
+        upload(self.tab, text.encode())
+        self.tab.press("Load the points")
+        expect(self.tab.page.get_by_role("dialog")).to_have_count(0)
+        expect(self.tab.stage).not_to_have_attribute("data-fit", fit)
+        self.commit(rows)
+
+
+WEIGHTS = {
+    **{"add": 22, "move": 8, "erase": 8, "clear": 1, "undo": 12, "redo": 6, "option": 4, "panel": 5},
+    **{"play": 8, "resize": 3, "switch": 6, "back": 3, "forward": 2, "upload": 2, "check": 6},
+}
+
+
+def test_a_random_walk_loses_no_edit(tab):
+    luck = random.Random(SEED)
+    walk = Walk(tab, luck)
+    for number, action in enumerate(luck.choices(list(WEIGHTS), list(WEIGHTS.values()), k=ACTIONS)):
+        print(number, action, walk.page, len(walk.model))
+        getattr(walk, action)()
+    walk.check()

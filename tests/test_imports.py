@@ -1,0 +1,52 @@
+"""Imports go one way: pages → shell → stage → views → scene → engine."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+FORBIDDEN = {
+    "ui/scene": ["streamlit", "ui.views", "ui.stage", "ui.shell"],
+    "ui/views": ["streamlit", "scipy", "ui.files", "ui.stage", "ui.shell"],
+    "ui/files": ["streamlit", "ui.shell", "ui.stage.component"],
+    "ui/stage": ["ui.shell", "ui.views.methods", "ui.views.catalogue", "engine.fit"],
+    "pages": ["streamlit", "engine", "ui.views", "ui.stage"],
+}
+
+
+def imports_under(folder):
+    for path in (ROOT / folder).rglob("*.py"):
+        package = path.relative_to(ROOT).parts
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from ((path.name, alias.name) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                module = [*package[: -node.level], *filter(None, [node.module])]
+                yield from ((path.name, ".".join([*module, alias.name])) for alias in node.names)
+
+
+@pytest.mark.parametrize("folder", FORBIDDEN)
+def test_a_layer_imports_nothing_above_it(folder):
+    found = list(imports_under(folder))
+    assert found
+    assert [each for each in found if each[1].startswith(tuple(FORBIDDEN[folder]))] == []
+
+
+def test_the_engine_needs_numpy_and_scipy_alone():
+    used = {name.partition(".")[0] for _, name in imports_under("engine")}
+    assert used - set(sys.stdlib_module_names) == {"engine", "numpy", "scipy"}
+
+
+def test_slow_libraries_stay_off_the_first_paint():
+    program = (
+        "import sys, ui.shell.frame; from ui.shell.reply import reply_to; from ui.shell.visitor import Visitor;"
+        "[reply_to(Visitor(), page) for page in ui.shell.frame.PAGES];"
+        "print([name for name in ('pandas', 'pyarrow', 'scipy.optimize') if name in sys.modules])"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True, check=True
+    )
+    assert done.stdout.strip() == "[]"
