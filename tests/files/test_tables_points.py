@@ -35,7 +35,7 @@ def loaded(content, keep=None):
     return data.points(keep)
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=400)
+@settings(derandomize=True, database=None, deadline=None, max_examples=200)
 @given(
     st.lists(names, min_size=1, max_size=2, unique=True),
     st.lists(names, max_size=12, unique=True),

@@ -261,3 +261,17 @@ def test_too_many_classes_are_refused() -> None:
     table = read_table("".join(f"1.5,p{i}\n" for i in range(1_001)))
     with pytest.raises(TableError, match="1,000 different values"):
         extract(table, Choice(0, None, 1))
+
+
+@pytest.mark.parametrize("negative", ["({})", "{}-"])
+def test_bookkeeping_negatives_are_reported_and_their_column_is_kept(negative: str) -> None:
+    table = read_table("u,v\n1.5,2\n" + "".join(f"{negative.format(i + 0.5)},3\n" for i in range(4)))
+    data = extract(table, table.suggest())
+    assert (data.columns, data.skipped.count) == (("u", "v"), 4)
+    assert "minus sign in front" in data.skipped.examples[0][1]
+
+
+def test_a_skipped_row_does_not_swap_the_classes() -> None:
+    table = read_table("u,v,class\n1,?,c\n1,oops,a\n2,3,b\n4,5,a\n6,7,b\n")
+    data = extract(table, table.suggest())
+    assert (data.classes, data.y.tolist()) == (("a", "b"), [1, 0, 1])

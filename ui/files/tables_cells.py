@@ -23,6 +23,13 @@ def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
 
 
+def is_bookkeeping(cell: str) -> bool:
+    """A negative number as (1.5) or 1.5-. It is not read, since (1,5) may as well be a point."""
+    return (
+        is_number(cell[1:-1]) if cell[:1] + cell[-1:] == "()" else cell[-1:] == "-" and is_number(cell[:-1])
+    )
+
+
 def is_missing(cell: str) -> bool:
     """Whether the cell is a usual stand-in for a number. Never asked of a class name."""
     return _MISSING.fullmatch(cell) is not None

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..scene.points import LARGEST_VALUE, MOST_CLASSES, Points, Source, frame_around, spare_names
 from ..scene.sources import OWN
 from .points_csv import class_column
-from .tables_cells import is_number
+from .tables_cells import is_bookkeeping, is_number
 from .tables_grid import AmbiguousNumbers, Indices, Mask, TableError, as_mask, quoted
 from .tables_names import display_names
 from .tables_numbers import DecimalMark, Readings, read_numbers
@@ -74,7 +74,7 @@ def extract(table: Table, choice: Choice, *, decimal: DecimalMark | None = None)
     y: Indices = np.zeros(usable.sum(), dtype=np.int64)
     classes: tuple[str, ...] = ()
     if choice.label is not None:
-        y, classes = _classes(labels.filter(usable), table.names[choice.label])
+        y, classes = _classes(labels, usable, table.names[choice.label])
         if choice.label == class_column(table.names) and len(classes) <= MOST_CLASSES:
             y, classes = _recoded(y, classes, table.column(choice.label + 1)[0].filter(usable))
     counts = tuple(np.bincount(y).tolist()) if classes else ()
@@ -121,6 +121,8 @@ def _reason(table: Table, row: int, axes: list[int], values: NDArray[np.float64]
         cell, name = table.column(j, row + 1)[0][row].as_py(), quoted(table.names[j])
         if not cell:
             return f"no value in {name}"
+        if is_bookkeeping(cell):
+            return f"{quoted(cell)} in {name} needs a minus sign in front, if it is negative"
         if not is_number(cell):
             return f"{quoted(cell)} in {name} is not a number"
         if np.isnan(value):
@@ -129,22 +131,25 @@ def _reason(table: Table, row: int, axes: list[int], values: NDArray[np.float64]
     return "no class"
 
 
-def _classes(labels: pa.Array, column: str) -> tuple[Indices, tuple[str, ...]]:
-    encoded = labels.dictionary_encode()  # in order of first appearance
-    if len(encoded.dictionary) > MAX_LABELS:
+def _classes(labels: pa.Array, usable: Mask, column: str) -> tuple[Indices, tuple[str, ...]]:
+    # In order of first appearance. Skipped rows count for that, so that a typo cannot swap the classes.
+    encoded = labels.dictionary_encode()
+    present, found = np.unique(encoded.indices.to_numpy()[usable], return_inverse=True)
+    names = encoded.dictionary.take(present)
+    if len(names) > MAX_LABELS:
         raise TableError(
             f"The column {quoted(column)} has more than {MAX_LABELS:,} different values, which is the limit "
             "for classes. Choose another class column, or none."
         )
-    order = np.arange(len(encoded.dictionary))
-    readings = read_numbers(encoded.dictionary, np.zeros(len(order), bool))
+    order = np.arange(len(names))
+    readings = read_numbers(names, np.zeros(len(order), bool))
     values = readings.under(readings.mark or ".")
     if not np.isnan(values).any():
         # Class 0 is the "+1" class of the two-class methods.
         one_first = sorted(values) in ([-1, 1], [0, 1])
         order = np.argsort(-values if one_first else values, kind="stable")
-    codes = np.argsort(order)[encoded.indices.to_numpy()]
-    return codes, display_names(encoded.dictionary.take(order).to_pylist())
+    codes = np.argsort(order)[found]
+    return codes, display_names(names.take(order).to_pylist())
 
 
 def _recoded(y: Indices, classes: tuple[str, ...], cells: pa.Array) -> tuple[Indices, tuple[str, ...]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from .points_csv import class_column
-from .tables_cells import is_missing, is_number
+from .tables_cells import is_bookkeeping, is_missing, is_number
 
 _FEW = 12
 _CLASS_NAME = re.compile(
@@ -36,7 +36,8 @@ class Sample:
     @property
     def is_numeric(self) -> bool:
         present = [cell for cell in self.cells if not is_missing(cell)]
-        return bool(present) and 2 * sum(map(is_number, present)) >= len(present)
+        numbers = sum(map(is_number, present))
+        return numbers > 0 and 2 * (numbers + sum(map(is_bookkeeping, present))) >= len(present)
 
     @property
     def values(self) -> set[str]:

@@ -73,14 +73,15 @@ class Sheet:
 
 def show_points_table(visitor: Visitor, page: str) -> None:
     points = visitor.points(page)
+    sheet = _sheet_for(points) if len(points) <= MOST_ROWS else None
     with st.container(horizontal=True, gap="medium"):
-        sheet = _sheet_for(points) if len(points) <= MOST_ROWS else None
-        if sheet:
-            _show_editor(visitor, page, sheet)
-        with st.container():
+        # The button comes first: Tab and Enter after the last cell must not empty the table.
+        with st.container(width=290):
             st.caption(HINT if sheet else TOO_MANY)
             st.button("Start from an empty table", on_click=_empty, args=(visitor,), disabled=not len(points))
             _show_unused(sheet.unused if sheet else [])
+        if sheet:
+            _show_editor(visitor, page, sheet)
 
 
 def _sheet_for(points: Points) -> Sheet:
