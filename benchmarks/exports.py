@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import Task, interleaved, markdown_table
 from ui.scene.points import Points
@@ -27,6 +28,12 @@ def visitor_with(points: Points, page: str) -> Visitor:
     visitor.commit(Scene(points))
     export_file(visitor, page, "steps")  # the page has fitted before anyone can click
     return visitor
+
+
+def first_clicks(points: Points, page: str) -> Task:
+    """A new visitor in each round, since a view keeps the panels that it has built."""
+    visitors = [visitor_with(points, page) for _ in range(ROUNDS)]
+    return lambda: export_file(visitors.pop(), page, "animation")
 
 
 def plain_page(points: Points) -> str:
@@ -56,8 +63,12 @@ def contests(n: int) -> Iterator[tuple[str, Task, str, Task]]:
     )
     yield "Script", partial(export, "script"), "numpy.savetxt", lambda: np.savetxt(io.StringIO(), rows)
     for page, method in PAGES.items():
-        animation = partial(export_file, visitor_with(points, page), page, "animation")
-        yield f"Web page: {method.title}", animation, "Figure.to_html", partial(plain_page, points)
+        yield (
+            f"Web page: {method.title}",
+            first_clicks(points, page),
+            "Figure.to_html",
+            partial(plain_page, points),
+        )
 
 
 def main() -> None:
@@ -72,4 +83,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with threadpool_limits(1):
+        main()

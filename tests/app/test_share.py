@@ -59,7 +59,6 @@ def test_the_menu_offers_what_there_is(query, off):
     always = ["Copy link", "Save", "PNG", "SVG", "Points", "Python script", "QR code"]
     expected = dict.fromkeys(always, False) | dict.fromkeys(["Web page", "Video", "Steps"], off)
     assert {label: menu[label].disabled for label in expected} == expected
-    assert all(menu[label].help for label in expected)
 
 
 def test_files_follow_an_edit_on_the_stage():

@@ -67,6 +67,13 @@ def test_the_row_is_one_line_and_the_whole_menu_is_in_sight(tab, page):
         expect(tab.page.get_by_role("button", name=name, exact=True)).to_be_in_viewport(ratio=0.99)
 
 
+def test_a_click_that_shuts_the_menu_places_no_point(tab):
+    open_menu(tab.open("logistic?data=blobs&n=40")).click(0.9, 0.2)
+    expect(tab.page.get_by_role("button", name="PNG")).to_be_hidden()
+    tab.click(0.8, 0.2)
+    assert len(tab.points()) == 41
+
+
 def test_every_file_downloads_and_holds_the_last_edit(tab, new_tab, tmp_path):
     tab.open("logistic?data=blobs&n=40").click(0.1, 0.1)
     tab.shows(points=41)
@@ -131,7 +138,7 @@ def test_long_names_and_control_characters_stay_inside_the_picture(tab, tmp_path
       return texts.filter((box) => box.left < 0 || box.top < 0 || box.right > width || box.bottom > height);
     }"""
     assert tab.page.evaluate(outside) == []
-    assert tab.page.locator("text", has_text="…").count() == 4
+    assert tab.page.locator("text", has_text="W…").count() == 2
 
 
 @pytest.mark.parametrize("page", METHOD_PAGES)

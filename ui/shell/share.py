@@ -1,13 +1,13 @@
 """The ways to take a scene away: the row at the foot of the sidebar, and the script under the stage."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from ..files.csv_out import write_csv
 from ..files.points_csv import write_points
@@ -18,7 +18,12 @@ from ..views.catalogue import PAGES
 from ..views.view import View
 from .visitor import Visitor
 
-MENU_WIDTH, MENU_HEIGHT, BUTTON_WIDTH = 316, 196, 112
+MENU_WIDTH, MENU_HEIGHT, BUTTON_WIDTH = 440, 206, 104
+# While the menu is open, a click that only shuts it must not place a point, and no tooltip may cover it.
+SHIELD = """<style>body:has(.st-key-export [aria-expanded="true"]) {
+  .plane * { pointer-events: none !important; }
+  [data-testid="stTooltipContent"] { display: none; }
+}</style>"""
 MOST_ROWS_SHOWN = 1000
 MOST_LINES_IN_SIGHT = 34
 
@@ -36,12 +41,15 @@ def _steps(view: View[Any], title: str) -> bytes:
     return write_csv(view.step_table() if _shows_result(view) else {"step": []})
 
 
+def _script(view: View[Any], title: str) -> bytes:
+    return write_script(view, title).encode()
+
+
 @dataclass(frozen=True)
 class Export:
     """A file that Python writes, from a view and its page's name."""
 
     label: str
-    help: str
     ending: str
     mime: str
     write: Callable[[View[Any], str], bytes]
@@ -49,31 +57,10 @@ class Export:
 
 
 EXPORTS = {
-    "animation": Export(
-        "Web page",
-        "One HTML file that plays offline, with the player, the step card and the panels.",
-        ".html",
-        "text/html",
-        write_animation,
-        needs_result=True,
-    ),
-    "points": Export(
-        "Points",
-        "A CSV file of every point, with its prediction or responsibilities. It loads again.",
-        "-points.csv",
-        "text/csv",
-        _points,
-    ),
-    "steps": Export(
-        "Steps", "A CSV file of every step's numbers.", "-steps.csv", "text/csv", _steps, needs_result=True
-    ),
-    "script": Export(
-        "Python script",
-        "Repeats this run with the engine, and names the nearest scikit-learn call.",
-        ".py",
-        "text/x-python",
-        lambda view, title: write_script(view, title).encode(),
-    ),
+    "animation": Export("Web page", ".html", "text/html", write_animation, needs_result=True),
+    "points": Export("Points", "-points.csv", "text/csv", _points),
+    "steps": Export("Steps", "-steps.csv", "text/csv", _steps, needs_result=True),
+    "script": Export("Python script", ".py", "text/x-python", _script),
 }
 
 
@@ -114,7 +101,7 @@ def share_controls(visitor: Visitor, page: str) -> None:
         )
         # Opening it reruns the page, so the menu knows of the stage's edits and costs nothing while shut.
         menu = st.popover(
-            "Export", key="export", help="Pictures, animations, tables and code.", on_change="rerun"
+            "Export", key="export", help="Pictures, animations, tables, code.", on_change="rerun"
         )
         # The menu picks its side before it is filled, so its room is kept for it.
         with menu.container(width=MENU_WIDTH, height=MENU_HEIGHT, border=False, gap="xsmall"):
@@ -123,11 +110,12 @@ def share_controls(visitor: Visitor, page: str) -> None:
 
 
 def _show_menu(visitor: Visitor, page: str) -> None:
+    """The help stands beside the buttons, since a tooltip would cover the row above."""
     view = visitor.view(page)
     no_result = not _shows_result(view)
 
-    def in_browser(label: str, action: str, help_text: str, disabled: bool = False) -> None:
-        st.button(label, key=f"stage-{action}", help=help_text, disabled=disabled, width=BUTTON_WIDTH)
+    def in_browser(label: str, action: str, disabled: bool = False) -> None:
+        st.button(label, key=f"stage-{action}", disabled=disabled, width=BUTTON_WIDTH)
 
     def download(slug: str) -> None:
         export = EXPORTS[slug]
@@ -137,27 +125,25 @@ def _show_menu(visitor: Visitor, page: str) -> None:
             f"separatrix-{page}{export.ending}",
             export.mime,
             key=f"export-{slug}",
-            help=export.help,
             on_click="ignore",
             disabled=export.needs_result and no_result,
             width=BUTTON_WIDTH,
         )
 
-    with _row("Picture"):
-        in_browser("PNG", "png", "The plane as it is now, with its legend, for a slide.")
-        in_browser("SVG", "svg", "The same as a drawing that scales, for a paper.")
-    with _row("Animation"):
+    with _row("The plane as it is now, for a slide or a paper."):
+        in_browser("PNG", "png")
+        in_browser("SVG", "svg")
+    with _row("The animation: one file that plays offline, or a film for slides."):
         download("animation")
-        in_browser(
-            "Video", "video", "Records the plane at the player's speed.", no_result or len(view.steps) < 2
-        )
-    with _row("CSV tables"):
+        in_browser("Video", "video", no_result or len(view.steps) < 2)
+    with _row("CSV tables: each point's prediction, and each step's numbers."):
         download("points")
         download("steps")
-    with _row("To hand out"):
+    with _row("Code that repeats the run, and the link for a room to scan."):
         download("script")
-        in_browser("QR code", "qr", "The link as a code for a room to scan.")
+        in_browser("QR code", "qr")
     st.caption(_about(view, working=visitor.progress is not None))
+    st.html(SHIELD)
 
 
 def _about(view: View[Any], *, working: bool) -> str:
@@ -172,10 +158,11 @@ def _about(view: View[Any], *, working: bool) -> str:
     )
 
 
-def _row(title: str) -> DeltaGenerator:
-    row = st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall")
-    row.markdown(title, width="stretch")
-    return row
+@contextmanager
+def _row(help_text: str) -> Iterator[None]:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        yield
+        st.caption(help_text, width=MENU_WIDTH - 2 * BUTTON_WIDTH - 20)
 
 
 def show_code(visitor: Visitor, page: str) -> None:

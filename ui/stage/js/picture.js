@@ -16,11 +16,13 @@ const KEEP_MS = 60_000;
 export async function savePicture(plane, format, name) {
   const { points, picture, frame, look } = plane;
   const traces = plane.traces(frame);
-  // The legend on screen also explains the marks of other steps.
-  const absent = traces.filter(({ style, xy }) => style.mode === "markers" && !xy[0].length);
-  const sheet = new Sheet(plane, { absent: absent.map(({ style }) => style.name) });
-  const markers = sheet.points(markersOf(points, picture, frame, look));
-  const layers = [...(await sheet.backdrop()), ...markers, ...(await sheet.traces(traces))];
+  const markers = markersOf(points, picture, frame, look);
+  // The legend on screen also explains what other steps draw.
+  const absent = new Set(traces.filter(({ xy }) => !xy[0].length).map(({ style }) => style.name));
+  if (!markers.some(({ ringed }) => ringed)) absent.add(picture.plane.rings);
+  for (const { legend } of picture.classes) absent.delete(legend);
+  const sheet = new Sheet(plane, { absent });
+  const layers = [...(await sheet.backdrop()), ...sheet.points(markers), ...(await sheet.traces(traces))];
   if (format === "svg") return save(sheet.file(...layers), `${name}.svg`);
   const pen = sheet.canvas(Math.ceil(PNG_WIDTH / sheet.figure.width));
   pen.drawImage(await sheet.image(...layers), 0, 0, pen.canvas.width, pen.canvas.height);

@@ -19,30 +19,25 @@ export class Sheet {
   /**
    * It keeps the size and the zoom of this moment, whatever the window does afterwards.
    * @param {import("./plane.js").Plane} plane
-   * @param {{ headroom?: number, absent?: string[] }} options free lines on top, and names to keep out of the legend
+   * @param {{ headroom?: number, absent?: Set<string> }} options free lines on top, and names not to list
    */
-  constructor({ figure: onScreen, look, legend, handles, picture, points }, { headroom = 0, absent = [] }) {
+  constructor({ figure: onScreen, look, legend, handles, picture, points }, { headroom = 0, absent = new Set() }) {
     const em = look.size;
     this.look = { ...look, font: FONT };
     this.#pen.font = `${em}px ${FONT}`;
     this.handles = handles.handles.map(handleTrace).map(({ style, xy }) => ({ style: withRod(style), xy }));
     const { innerWidth, innerHeight, axes } = onScreen;
     this.titles = [innerWidth, innerHeight].map((room, axis) => this.#wrap(axes[axis].title, room));
-    const items = [...legend.querySelectorAll("li")].filter((item) => !absent.includes(item.textContent ?? ""));
-    this.keys = items.map((item) => ({
-      swatch: item.querySelector("svg")?.cloneNode(true),
-      lines: this.#wrap(item.textContent ?? "", LEGEND_EMS * em),
-    }));
-    if (picture.used > points.length) {
-      const note = `A sample of the ${picture.used.toLocaleString("en")} points is drawn.`;
-      this.keys.push({ swatch: undefined, lines: this.#wrap(note, 0.7 * LEGEND_EMS * em) });
-    }
-    const widest = Math.max(0, ...this.keys.flatMap(({ lines }) => lines.map((line) => this.#widthOf(line))));
-    const legendHeight = this.keys.reduce((sum, { lines }) => sum + this.#keyHeight(lines), 0);
+    const keys = [...legend.querySelectorAll("li")]
+      .map((item) => ({ swatch: item.querySelector("svg")?.cloneNode(true), name: item.textContent ?? "" }))
+      .filter(({ name }) => !absent.has(name));
+    const sampled = `A sample of the ${picture.used.toLocaleString("en")} points is drawn.`;
+    if (picture.used > points.length) keys.push({ swatch: undefined, name: sampled });
     const l = Math.round(1.15 * onScreen.margin.l + LEADING * em * (this.titles[1].length - 0.5));
     const t = Math.round(em * (1 + LEADING * headroom));
-    const bottom = Math.max(innerHeight + em * (2.6 + LEADING * this.titles[0].length), legendHeight + em);
-    const [width, height] = [l + innerWidth + 1.04 * widest + 4.5 * em, t + bottom].map(Math.ceil);
+    const height = Math.ceil(t + innerHeight + em * (2.6 + LEADING * this.titles[0].length));
+    this.keys = this.#inColumns(keys, l + innerWidth + 1.4 * em, t, height - em);
+    const width = Math.ceil(Math.max(l + innerWidth, ...this.keys.map(({ right }) => right)) + 1.2 * em);
     const margin = { l, t, r: width - l - innerWidth, b: height - t - innerHeight };
     this.figure = new Figure(el("div"), () => {});
     this.figure.observer.disconnect();
@@ -54,9 +49,25 @@ export class Sheet {
     return this.#pen.measureText(text).width;
   }
 
-  /** @param {string[]} lines */
-  #keyHeight(lines) {
-    return this.look.size * (LEADING * lines.length + 0.35);
+  /**
+   * Places the legend's entries, and starts another column when one is full.
+   * @param {{ swatch: Node | undefined, name: string }[]} keys
+   * @param {number} left
+   * @param {number} top
+   * @param {number} bottom
+   */
+  #inColumns(keys, left, top, bottom) {
+    const em = this.look.size;
+    let [x, next, right] = [left, top, left];
+    return keys.map(({ swatch, name }) => {
+      const lines = this.#wrap(name, (swatch ? 1 : 0.7) * LEGEND_EMS * em);
+      const height = em * (LEADING * lines.length + 0.35);
+      if (next > top && next + height > bottom) [x, next] = [right + em, top];
+      // A little spare, for a viewer that has another font.
+      right = Math.max(right, x + 2 * em + 1.04 * Math.max(...lines.map((line) => this.#widthOf(line))));
+      next += height;
+      return { swatch, lines, x, y: next - height, right };
+    });
   }
 
   /**
@@ -87,12 +98,9 @@ export class Sheet {
       `translate(${margin.l + innerWidth / 2} ${margin.t + innerHeight + 2.8 * em})`,
       `translate(${1.3 * em} ${margin.t + innerHeight / 2}) rotate(-90)`,
     ].map((transform, axis) => svg("g", { transform, "text-anchor": "middle" }, ...this.#text(this.titles[axis], 0, 0)));
-    const left = margin.l + innerWidth + 1.4 * em;
-    let top = margin.t;
-    const keys = this.keys.flatMap(({ swatch, lines }) => {
-      const box = { x: left, y: top, width: 1.6 * em, height: 1.2 * em };
-      const text = this.#text(lines, left + (swatch ? 2 * em : 0), top + 0.95 * em);
-      top += this.#keyHeight(lines);
+    const keys = this.keys.flatMap(({ swatch, lines, x, y }) => {
+      const box = { x, y, width: 1.6 * em, height: 1.2 * em };
+      const text = this.#text(lines, x + (swatch ? 2 * em : 0), y + 0.95 * em);
       return swatch ? [svg("svg", box, swatch), ...text] : text;
     });
     const words = svg("g", { fill: ink, "font-family": FONT, "font-size": em }, across, up, ...keys);
