@@ -207,7 +207,7 @@ def measure(entry: Entry, n: int, random: RandomState, effort: tuple[int, int] |
 
 
 def milliseconds(timing: Timing) -> str:
-    return f"{timing.seconds * 1e3:.3g} ms"
+    return f"{float(f'{timing.seconds * 1e3:.3g}'):,g} ms"
 
 
 def points(sizes: Sequence[int]) -> list[str]:

@@ -23,7 +23,9 @@ class Affine:
     anchor: tuple[Array, Array] | None = None
 
     def __post_init__(self) -> None:
-        coef = bounded(np.atleast_2d(as_finite(self.coef, "coef")), "coef", LARGEST**3)
+        coef = bounded(as_finite(self.coef, "coef"), "coef", LARGEST**3)
+        if coef.ndim == 1:
+            coef = coef[None]
         if coef.ndim != 2 or coef.shape[1] < 2:
             raise ValueError(f"coef must have rows of an intercept and p slopes, not shape {coef.shape}")
         object.__setattr__(self, "coef", coef)
@@ -50,4 +52,4 @@ def indicator(y: ArrayLike, k: int) -> Array:
 
 def one_hot(codes: Array, k: int) -> Array:
     """Yᵀ, (k, n), from codes that are already checked."""
-    return np.asarray(codes == np.arange(k)[:, None], dtype=float)
+    return np.equal(codes, np.arange(k)[:, None]).astype(float)

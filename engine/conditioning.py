@@ -3,11 +3,12 @@
 Inside the solvers points are columns, (p, n), so that numpy's loops run along the long axis.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from .inputs import LARGEST
+from .inputs import LARGEST, largest, length, smallest
 from .run import Array
 
 EPS = float(np.finfo(float).eps)
@@ -16,12 +17,12 @@ ROUNDING = 4 * EPS
 # A covariance whose narrowest variance is below this share of its columns' cannot be told from a flat one.
 FLAT = 1e-13
 # Points in one block: its temporaries then stay in the processor's cache.
-BLOCK = 8192
+BLOCK = 16_384
 
 
 def bounded(values: Array, name: str = "x", limit: float = LARGEST) -> Array:
     """`values` unchanged, unless they are so large that the arithmetic would overflow."""
-    if values.size and max(values.max(), -values.min()) > limit:
+    if length(values) > limit and np.abs(values).max() > limit:
         raise ValueError(f"{name} holds a value beyond ±{limit:g}")
     return values
 
@@ -30,20 +31,36 @@ def blocks(n: int) -> list[slice]:
     return [slice(first, first + BLOCK) for first in range(0, n, BLOCK)]
 
 
-def centre_columns(points: Array) -> Array:
-    """Subtracts the mean from (p, n) points in place, and returns it."""
+def centre_columns(x: Array, out: Array) -> Array:
+    """Writes the (n, p) points less their mean into `out`, (p, n), and returns the mean."""
     # Averaging offsets from one point is exact for a constant, and keeps a timestamp's last digits.
-    first = points[:, 0].copy()
-    points -= first[:, None]
-    mean = first + points.sum(axis=1) / points.shape[1]
-    points -= (mean - first)[:, None]
-    return np.asarray(mean)
+    first = x[0]
+    out[:] = x.T
+    out -= first[:, None]
+    mean: Array = first + np.add.reduce(out, axis=1) / len(x)
+    out -= (mean - first)[:, None]
+    return mean
+
+
+def outer_sum(a: Array, b: Array) -> Array:
+    """Σ aᵢbᵢᵀ over the columns of a and b."""
+    # For a few long rows, dot products beat the matrix product several times over.
+    few_and_long = len(a) * len(b) <= 36 and a.shape[1] >= 500
+    return np.asarray(np.vecdot(a[:, None], b) if few_and_long else a.dot(b.T))
 
 
 def scatter(points: Array) -> Array:
     """Σ xᵢxᵢᵀ over (p, n) points."""
-    # For a few long rows, dot products beat the matrix product several times over.
-    return np.asarray(np.vecdot(points[:, None], points) if len(points) <= 4 else points @ points.T)
+    return outer_sum(points, points)
+
+
+def sum_of_logs(values: Array) -> float:
+    """Σ log vᵢ for values within 1e±35. Logs are slow, so many values are first multiplied in eights."""
+    if len(values) < 1000:
+        return float(np.add.reduce(np.log(values)))
+    spare = len(values) % 8
+    products = np.multiply.reduce(values[spare:].reshape(8, -1))
+    return float(np.add.reduce(np.log(products))) + math.log(math.prod(values[:spare].tolist()))
 
 
 def rounding_of(size: Array) -> Array:
@@ -57,8 +74,9 @@ def flat_ones(covariances: Array, size: Array) -> list[int]:
     `size` (p,) is how large the raw values of each column are.
     """
     p = covariances.shape[-1]
-    identity = np.eye(p)
-    beyond_rounding = covariances - identity * (FLAT * covariances + p * rounding_of(size) ** 2)
+    beyond_rounding = covariances.copy()
+    variances = beyond_rounding.reshape(-1, p * p)[:, :: p + 1]
+    variances -= FLAT * variances + p * rounding_of(size) ** 2
     if is_positive_definite(beyond_rounding):
         return []
     return [index for index, matrix in enumerate(beyond_rounding) if not is_positive_definite(matrix)]
@@ -83,8 +101,10 @@ class Whitened:
 
     def to_raw(self, beta: Array) -> Array:
         """Rows of (intercept, slopes) on z as the same on x."""
-        slopes = beta[..., 1:] @ self.matrix
-        return np.concatenate([beta[..., :1] - (slopes @ self.centre)[..., None], slopes], axis=-1)
+        coef = beta.astype(float)
+        coef[..., 1:] = slopes = beta[..., 1:].dot(self.matrix)
+        coef[..., 0] -= slopes.dot(self.centre)
+        return coef
 
     def from_raw(self, slopes: Array, at_centre: Array) -> Array:
         """Rows of (intercept, slopes) on z, given the slopes on x and the values at the centre."""
@@ -97,13 +117,12 @@ def whiten(x: Array) -> Whitened | None:
     """None if the n > p points lie on a line (or any flat), as far as their rounding lets one tell."""
     n, p = x.shape
     design = np.empty((p + 1, n))
-    design[0], design[1:] = 1, x.T
-    points = design[1:]
-    centre = centre_columns(points)
+    design[0], points = 1, design[1:]
+    centre = centre_columns(x, out=points)
     covariance = scatter(points) / n
     spread = np.sqrt(covariance.diagonal())
     rounding = rounding_of(np.abs(centre) + spread)
-    if (spread <= rounding).any():
+    if smallest(spread - rounding) <= 0:
         return None
     variances, axes = np.linalg.eigh(covariance / spread / spread[:, None])
     if variances[0] > 1e-6:
@@ -114,7 +133,7 @@ def whiten(x: Array) -> Whitened | None:
         if widths.min() < 1e-11:
             return None
     matrix = (axes / widths).T / spread
-    noise = float((np.abs(matrix) @ rounding).max())
+    noise = largest(np.abs(matrix).dot(rounding))
     if noise >= 1:
         return None
     for block in blocks(n):

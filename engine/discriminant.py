@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 from .affine import Affine
 from .conditioning import bounded, centre_columns, flat_ones, rounding_of, scatter
 from .densities import LOG_2PI, as_gaussians, as_shares, log_gaussians, softmax, whiteners
-from .inputs import as_labelled, as_points, lacks_classes
+from .inputs import as_labelled, as_points, lacks_classes, smallest
 from .rules import Classifier
 from .run import Array, Outcome, Run
 
@@ -37,6 +38,13 @@ class Gaussians(Classifier):
         centres, matrices = as_gaussians(means, covariances, len(shares))
         quadratic = quadratic or bool((matrices != matrices[0]).any())
         vars(self).update(priors=shares, means=centres, covariances=matrices, quadratic=quadratic)
+
+    @classmethod
+    def _unchecked(cls, priors: Array, means: Array, covariances: Array, quadratic: bool) -> Self:
+        """For the fit, which has checked its estimates already."""
+        model = cls.__new__(cls)
+        vars(model).update(priors=priors, means=means, covariances=covariances, quadratic=quadratic)
+        return model
 
     @cached_property
     def coef(self) -> Array | None:
@@ -89,10 +97,11 @@ def class_moments(points: Array, codes: Array, counts: Array) -> tuple[Array, Ar
     """Each class's mean μₖ and scatter Σᵢ(xᵢ − μₖ)(xᵢ − μₖ)ᵀ."""
     p = points.shape[1]
     means, scatters = np.zeros((len(counts), p)), np.zeros((len(counts), p, p))
-    for k in np.flatnonzero(counts):
-        members = points.compress(codes == k, axis=0).T.copy()
-        means[k] = centre_columns(members)
-        scatters[k] = scatter(members)
+    for k, count in enumerate(counts.tolist()):
+        if count:
+            deviations = np.empty((p, count))
+            means[k] = centre_columns(points.compress(codes == k, axis=0), out=deviations)
+            scatters[k] = scatter(deviations)
     return means, scatters
 
 
@@ -110,7 +119,7 @@ def _fit(x: ArrayLike, y: ArrayLike, priors: ArrayLike | None, pooled: bool) -> 
     points, codes, counts = as_labelled(x, y)
     (n, p), k = bounded(points).shape, len(counts)
     lacking = lacks_classes(counts)
-    shares = counts if priors is None else as_shares(priors, "priors", None if lacking else k)
+    shares = counts / max(n, 1) if priors is None else as_shares(priors, "priors", None if lacking else k)
 
     means, scatters = class_moments(points, codes, counts)
     own = scatters / np.maximum(counts - 1, 1)[:, None, None]
@@ -120,11 +129,12 @@ def _fit(x: ArrayLike, y: ArrayLike, priors: ArrayLike | None, pooled: bool) -> 
     singular_classes = tuple(index for index in flat if index < k)
 
     steps: tuple[Gaussians, ...] = ()
-    if lacking or (n - k < p if pooled else counts.min() <= p):
+    if lacking or (n - k < p if pooled else smallest(counts) <= p):
         outcome = Outcome.too_few_points
     elif k in flat if pooled else singular_classes:
         outcome = Outcome.singular
     else:
         outcome = Outcome.converged
-        steps = (Gaussians(shares, means, shared.repeat(k, axis=0) if pooled else own, not pooled),)
+        covariances = shared.repeat(k, axis=0) if pooled else own
+        steps = (Gaussians._unchecked(shares, means, covariances, quadratic=not pooled),)
     return DiscriminantRun(outcome, steps, counts, means, own, singular_classes)

@@ -1,5 +1,7 @@
 """Checks on what callers pass in. Each raises a ValueError that names the cause."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -7,6 +9,20 @@ from .run import Array
 
 # Beyond this, a square of a square overflows.
 LARGEST = 1e60
+
+
+def largest(values: Array) -> float:
+    """`values.max()` at a third of the cost on small arrays, where such overheads are most of a fit."""
+    return float(values.item(values.argmax()))
+
+
+def smallest(values: Array) -> float:
+    return float(values.item(values.argmin()))
+
+
+def length(values: Array) -> float:
+    """The Euclidean length, a bound on every entry in one quick pass. Not finite if any entry is not."""
+    return math.sqrt(np.vdot(values, values))
 
 
 def as_finite(values: ArrayLike, name: str, shape: tuple[int, ...] | None = None) -> Array:
@@ -17,7 +33,7 @@ def as_finite(values: ArrayLike, name: str, shape: tuple[int, ...] | None = None
         raise ValueError(f"{name} must be an array of numbers") from error
     if shape is not None and array.shape != shape:
         raise ValueError(f"{name} must have shape {shape}, not {array.shape}")
-    if not np.isfinite(array).all():
+    if not length(array) < math.inf and not np.isfinite(array).all():
         raise ValueError(f"{name} holds a value that is not finite")
     return array
 
@@ -40,7 +56,9 @@ def as_labelled(x: ArrayLike, y: ArrayLike, most_classes: int = 1000) -> tuple[A
         raise ValueError(f"y must have shape ({len(points)},), not {codes.shape}")
     if codes.dtype.kind not in "iub" and (as_finite(codes, "y") % 1).any():
         raise ValueError("y must hold whole class codes")
-    if codes.dtype.kind not in "iubf" or (len(codes) and not 0 <= codes.min() <= codes.max() < most_classes):
+    if codes.dtype.kind not in "iubf" or (
+        len(codes) and not 0 <= smallest(codes) <= largest(codes) < most_classes
+    ):
         raise ValueError(f"y must hold class codes from 0 to {most_classes - 1}")
     codes = codes.astype(np.intp, copy=False)
     return points, codes, np.bincount(codes)
@@ -48,4 +66,4 @@ def as_labelled(x: ArrayLike, y: ArrayLike, most_classes: int = 1000) -> tuple[A
 
 def lacks_classes(counts: Array) -> bool:
     """True with fewer than two classes, or with a code that no point has."""
-    return len(counts) < 2 or not counts.all()
+    return len(counts) < 2 or 0 in counts.tolist()

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .affine import Affine, indicator, one_hot
-from .conditioning import blocks, bounded, scatter, whiten
+from .conditioning import blocks, bounded, outer_sum, scatter, whiten
 from .discriminant import fit_lda
 from .inputs import as_labelled, lacks_classes
 from .rules import Classifier
@@ -32,7 +32,7 @@ class LeastSquares(Affine, Classifier):
 def normal_equations(design: Array, codes: Array, k: int) -> Array:
     """β̂ = (XᵀX)⁻¹XᵀY, where `design` is Xᵀ. Y is built a block of rows at a time."""
     xtx = scatter(design)
-    xty = sum(design[:, block] @ one_hot(codes[block], k).T for block in blocks(len(codes)))
+    xty = sum(outer_sum(design[:, block], one_hot(codes[block], k)) for block in blocks(len(codes)))
     return np.linalg.solve(xtx, xty)
 
 
@@ -47,8 +47,10 @@ def fit_least_squares(x: ArrayLike, y: ArrayLike) -> Run[LeastSquares]:
         return Run(Outcome.singular)
     beta = normal_equations(data.design, codes, len(counts)).T
     # Slopes that are only rounding (as on XOR) would draw a boundary where there is none.
-    beta[np.abs(beta[:, 1:]).max(axis=1) <= data.noise, 1:] = 0
-    if not beta[:, 1:].any():
+    level = [row for row, slopes in enumerate(beta[:, 1:].tolist()) if max(map(abs, slopes)) <= data.noise]
+    for row in level:
+        beta[row, 1:] = 0
+    if len(level) == len(beta):
         beta[:, 0] = counts / n
     return Run(Outcome.converged, (LeastSquares.from_whitened(beta, data),))
 

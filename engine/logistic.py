@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +20,10 @@ from .separation import separation
 MOST_HALVINGS = 80
 # Once Newton promises less than this, the likelihood has levelled off: at a maximum, or on the way to none.
 LEVEL = 1e-8
+# A step that moves no log-odds by more than this is the last: the next would move them by its square.
+NEGLIGIBLE = 1e-5
+# With −log L above this for each point, β is so far out that Newton's steps only zigzag along ridges.
+LOST = 100
 
 
 class Logistic(Affine, Classifier):
@@ -44,6 +49,8 @@ class LogisticRun(Run[Logistic]):
     log_likelihoods: Array = field(default_factory=lambda: np.zeros(0))  # (T+1,)
     halvings: Array = field(default_factory=lambda: np.zeros(0, dtype=int))  # (T,)
     norms: Array = field(default_factory=lambda: np.zeros(0))  # (T+1,) ‖β‖ without the intercepts
+    # (T,) steps that were not Newton's: H was singular and β huge, so β was scaled down instead.
+    scaled_down: Array = field(default_factory=lambda: np.zeros(0, dtype=bool))
 
 
 def newton_update(
@@ -87,10 +94,10 @@ def fit_logistic(
         return LogisticRun(Outcome.singular)
 
     problem = Problem(data.design, one_hot(codes, k))
-    beta = np.zeros((k - 1, p + 1)) if first is None else first.to_whitened(data)
+    at = problem.at_zero() if first is None else problem.at(first.to_whitened(data))
     referee = _Referee(problem, points, codes, data.noise)
-    outcome, path, halvings = _climb(problem, problem.at(beta), referee, step_halving, budget, spare)
-    return _as_run(outcome, path, halvings, data, first)
+    outcome, path = _climb(problem, at, referee, step_halving, budget, spare)
+    return _as_run(outcome, path, data, first)
 
 
 def _as_start(start: ArrayLike, shape: tuple[int, int]) -> Array:
@@ -100,10 +107,19 @@ def _as_start(start: ArrayLike, shape: tuple[int, int]) -> Array:
     return coef.reshape(shape).copy()
 
 
+def _scaled_down(problem: Problem, old: Iterate) -> Iterate | None:
+    """Far out, where H is singular and Newton has no step, a smaller β with the same boundaries.
+
+    log L is concave, and higher at 0, so it rises.
+    """
+    loss = -old.log_likelihood / problem.x.shape[1]
+    return problem.at(old.beta / loss) if loss > LOST else None
+
+
 def _fell(problem: Problem, old: Iterate, new: Iterate, direction: Direction) -> bool:
     """Whether log L fell by more than rounding, which grows with the scores that it is made of."""
     drop = old.log_likelihood - new.log_likelihood
-    if direction.saturated:
+    if direction.ridge:
         # Here log L is a ridge with straight sides, which a step could cross back and forth for ever
         # without falling. So it must also gain a share of what the gradient promises.
         drop += 0.3 * float(np.vdot(old.gradient, new.beta - old.beta))
@@ -122,20 +138,22 @@ class _Referee:
     codes: Array
     noise: float
     verdict: Outcome | None = None  # on the data: separable, quasi_separable or not_separable
+    move: float = math.inf  # the most that the step last judged changes any log-odds
 
     def outcome(self, at: Iterate, direction: Direction) -> Outcome | None:
         """How the run ends after this step, or None if it goes on."""
         # Beyond this level Newton would start to fit the rounding of the data.
         if direction.gain > max(LEVEL, min(self.noise, 1e-4)):
             return None
-        move = self.problem.largest_move(direction.step)
+        move = self.move = self.problem.largest_move(direction.step)
         self.verdict = self.verdict or self._decide(at, direction, move)
         if self.verdict is Outcome.separable:
             return self.verdict if at.log_likelihood > -10 * LEVEL else None
         if self.verdict is Outcome.quasi_separable:
             return self.verdict
-        rounding = len(self.codes) * (10 * EPS * np.abs(at.beta).max()) ** 2
-        return Outcome.converged if move < 1e-5 or direction.gain < rounding else None
+        if move < NEGLIGIBLE or direction.gain < len(self.codes) * (10 * EPS * np.abs(at.beta).max()) ** 2:
+            return Outcome.converged
+        return None
 
     def verdict_or(self, otherwise: Outcome) -> Outcome:
         """For a run cut short: separation if that is known, as it says more than any other outcome."""
@@ -155,51 +173,58 @@ class _Referee:
         return separation(self.points, self.codes, len(self.problem.y))
 
 
+class _Visit(NamedTuple):
+    """An iterate, and how the step that led to it was taken."""
+
+    beta: Array
+    log_likelihood: float
+    halvings: int = 0
+    scaled_down: bool = False
+
+
 def _climb(
-    problem: Problem, start: Iterate, referee: _Referee, halving: bool, budget: int, most_halvings: int
-) -> tuple[Outcome, list[tuple[Array, float]], list[int]]:
-    """The outcome, each iterate's β and log L, and each step's halvings."""
-    at, path, halvings = start, [(start.beta, start.log_likelihood)], list[int]()
+    problem: Problem, start: Iterate, referee: _Referee, halving: bool, budget: int, spare_halvings: int
+) -> tuple[Outcome, list[_Visit]]:
+    at, path = start, [_Visit(start.beta, start.log_likelihood)]
     # A gradient that the data's rounding explains (as on XOR) is no reason to leave the start.
     direction = problem.direction(at, referee.noise)
     while True:
         outcome = referee.outcome(at, direction)
-        if not direction.step.any():
-            return outcome or referee.verdict_or(Outcome.stalled), path, halvings
+        if not np.count_nonzero(direction.step):
+            return outcome or referee.verdict_or(Outcome.stalled), path
         if direction.shortened and not halving and not outcome:
-            return Outcome.diverged, path, halvings
-        if len(halvings) == budget or sum(halvings) > most_halvings:
+            return Outcome.diverged, path
+        if len(path) > budget or spare_halvings < 0:
             if not halving and at.log_likelihood < start.log_likelihood:
-                return outcome or Outcome.diverged, path, halvings
+                return outcome or Outcome.diverged, path
             unfinished = Outcome.separable if referee.proves_separation(at) else Outcome.step_limit
-            return outcome or referee.verdict_or(unfinished), path, halvings
-        update = newton_update(problem, at, direction, halving or outcome is not None)
+            return outcome or referee.verdict_or(unfinished), path
+        if outcome is Outcome.converged and direction.gain < LEVEL and referee.move < NEGLIGIBLE:
+            # Over so short a step Newton's parabola is log L to the last digit: no need to visit the points.
+            return outcome, [*path, _Visit(at.beta + direction.step, at.log_likelihood + direction.gain / 2)]
+        scaled = _scaled_down(problem, at) if direction.shortened else None
+        update = (scaled, 0) if scaled else newton_update(problem, at, direction, halving or bool(outcome))
         if update is None:
-            return outcome or referee.verdict_or(Outcome.stalled), path, halvings
+            return outcome or referee.verdict_or(Outcome.stalled), path
         at, halved = update
         if outcome and halved:  # the last step only polishes, and here it would not
-            return outcome, path, halvings
-        path.append((at.beta, at.log_likelihood))
-        halvings.append(halved)
+            return outcome, path
+        path.append(_Visit(at.beta, at.log_likelihood, halved, scaled is not None))
         if outcome:
-            return outcome, path, halvings
+            return outcome, path
+        spare_halvings -= halved
         direction = problem.direction(at)
 
 
-def _as_run(
-    outcome: Outcome,
-    path: list[tuple[Array, float]],
-    halvings: list[int],
-    data: Whitened,
-    first: Logistic | None,
-) -> LogisticRun:
-    betas, log_likelihoods = (np.array(column) for column in zip(*path, strict=True))
+def _as_run(outcome: Outcome, path: list[_Visit], data: Whitened, first: Logistic | None) -> LogisticRun:
+    betas, log_likelihoods, halvings, scaled_down = map(np.array, zip(*path, strict=True))
     slopes = data.to_raw(betas)[..., 1:].reshape(len(betas), -1)
 
     def model(step: int) -> Logistic:
         # The start is shown as it was typed, not as it returns from a round trip.
         return first if first and step == 0 else Logistic.from_whitened(betas[step], data)
 
-    steps = LazySteps(len(betas), model)
     norms = np.hypot.reduce(slopes, axis=1, initial=0)
-    return LogisticRun(outcome, steps, log_likelihoods, np.array(halvings, dtype=int), norms)
+    return LogisticRun(
+        outcome, LazySteps(len(betas), model), log_likelihoods, halvings[1:], norms, scaled_down[1:]
+    )

@@ -60,7 +60,9 @@ def fit_max_margin(x: ArrayLike, y: ArrayLike) -> MarginRun:
         corrals = [corral for corral in corrals if _has_band(corral)]
     # Copies of the rows in use, since steps are built later and the caller may change x meanwhile.
     held = [points.take(corral.rows, axis=0) for corral in corrals]
-    ends = LazySteps(len(corrals), lambda t: hull_points(held[t], sign[corrals[t].rows], corrals[t].weights))
+    ends = LazySteps(
+        len(corrals), lambda t: hull_points(held[t], sign.take(corrals[t].rows), corrals[t].weights)
+    )
     bands = LazySteps(len(corrals), lambda t: _band(corrals[t], ends[t], len(sign)))
     steps = () if approach.outcome is Outcome.not_separable else bands
     return MarginRun(approach.outcome, steps, ends, points.shape[1])
@@ -69,14 +71,14 @@ def fit_max_margin(x: ArrayLike, y: ArrayLike) -> MarginRun:
 def hull_points(x: Array, sign: Array, weights: ArrayLike) -> Array:
     """(2, p): each class's weighted mean."""
     shares = np.array([sign > 0, sign < 0]) * np.asarray(weights)
-    return np.asarray(x[0] + shares @ (x - x[0]) / shares.sum(axis=1, keepdims=True))
+    return np.asarray(x[0] + shares.dot(x - x[0]) / np.add.reduce(shares, axis=1, keepdims=True))
 
 
 def _band(corral: Corral, ends: Array, n: int) -> Band:
     """The band whose edges pass through the two hull points, square to the gap between them."""
-    scale = 2 / (corral.gap @ corral.gap)
+    scale = 2 / corral.gap.dot(corral.gap)
     beta = scale * corral.gap
-    coef = np.concatenate([[-beta @ (ends[0] + ends[1]) / 2], beta])
+    coef = np.array([beta.dot(ends[0] + ends[1]) / -2, *beta.tolist()])
     return Band(coef, ends, lambda: scale * np.bincount(corral.rows, corral.weights, minlength=n))
 
 

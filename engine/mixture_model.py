@@ -65,8 +65,8 @@ class Cloud:
 
     @classmethod
     def of(cls, x: Array) -> "Cloud":
-        points = x.T.copy()
-        centre = centre_columns(points) if len(x) else np.zeros(len(points))
+        points = np.empty(x.shape[::-1])
+        centre = centre_columns(x, out=points) if len(x) else np.zeros(len(points))
         return cls(points, centre, scatter(points) / max(len(x), 1))
 
     @property

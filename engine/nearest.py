@@ -6,11 +6,12 @@ between them. A *corral* is the few rows, p+1 at most, whose weighted means are 
 
 from dataclasses import dataclass
 from decimal import Context, Decimal, localcontext
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
 
-from .inputs import LARGEST
+from .inputs import LARGEST, smallest
 from .run import Array, Outcome
 from .two_class import ROUNDING, middle, signed_points
 
@@ -51,8 +52,10 @@ def is_separable(x: Array, sign: Array) -> bool:
 def blur(points: Array) -> Array:
     """(p,) how far rounding may have moved these points, in each column's own units."""
     ordered = np.sort(points, axis=0)
-    low, high = ordered[0], ordered[-1]
-    return np.asarray(ROUNDING * (high - low) + 2 * EPSILON * np.maximum(high, -low) + 1 / LARGEST)
+    ranges = zip(ordered[0].tolist(), ordered[-1].tolist(), strict=True)
+    return np.array(
+        [ROUNDING * (high - low) + 2 * EPSILON * max(high, -low) + 1 / LARGEST for low, high in ranges]
+    )
 
 
 def _approach(x: Array, sign: Array, pivots: int, precise: bool) -> Approach:
@@ -60,22 +63,22 @@ def _approach(x: Array, sign: Array, pivots: int, precise: bool) -> Approach:
     signed = signed_points(x, sign, centre)
     first = [int(sign.argmax()), int(sign.argmin())]
     corrals = [Corral(first, [1.0, 1.0], x[first[0]] - x[first[1]])]
-    seen = set()
-    line = np.empty(len(signed))
+    seen = set[frozenset[int]]()
     for _ in range(pivots):
         rows, _, gap = corral = corrals[-1]
-        half_square = gap.dot(gap) / 2
+        across = gap.tolist()
+        half_square = sum(map(mul, across, across)) / 2
         if len(rows) > x.shape[1] + 1 or half_square < LARGEST**-2:
             break
         # The band between the hull points, and the point that lies furthest inside it.
-        line[0] = 0
-        line[1:] = gap / half_square
-        line[0] = sign[rows[0]] * (1 - line.dot(signed[:, rows[0]]))
+        beta = [part / half_square for part in across]
+        side, *on_edge = signed[:, rows[0]].tolist()
+        line = np.array([side * (1 - sum(map(mul, beta, on_edge))), *beta])
         margins = line.dot(signed)
         worst = int(margins.argmin())
-        if margins[worst] > 1 - 1e-10 or worst in rows or frozenset(rows) in seen:
+        if margins.item(worst) > 1 - 1e-10 or worst in rows or (key := frozenset(rows)) in seen:
             return Approach(_verdict(x, sign, corral, line[1:], margins), corrals)
-        seen.add(frozenset(rows))
+        seen.add(key)
         corrals.append(_admit(x, sign, corral, worst, precise))
     met = _hull_points_meet(x, sign, corrals[-1])
     return Approach(Outcome.not_separable if met else Outcome.step_limit, corrals)
@@ -85,7 +88,9 @@ def _admit(x: Array, sign: Array, corral: Corral, row: int, precise: bool) -> Co
     """Add a row, then move towards the nearest pair, dropping each row whose weight reaches zero."""
     rows, weights = [*corral.rows, row], [*corral.weights, 0.0]
     while True:
-        gap, target = _nearest_on_flats(x.take(rows, axis=0), sign.take(rows).tolist(), precise)
+        points, sides = x.take(rows, axis=0), [sign.item(row) for row in rows]
+        quick = None if precise or x.shape[1] != 2 else _nearest_in_plane(points, sides)
+        gap, target = quick or _nearest_on_flats(points, sides, precise)
         blocked = [
             (now / (now - then) if now > 0 else 0.0, i)
             for i, (now, then) in enumerate(zip(weights, target, strict=True))
@@ -96,6 +101,34 @@ def _admit(x: Array, sign: Array, corral: Corral, row: int, precise: bool) -> Co
         share, leaving = min(blocked)
         weights = [now + share * (then - now) for now, then in zip(weights, target, strict=True)]
         del rows[leaving], weights[leaving]
+
+
+def _arrows(sign: list[float]) -> list[tuple[int, int]]:
+    """Head and tail of each edge from a class's first point to its others, then of one gap between them."""
+    plus, minus = sign.index(1.0), sign.index(-1.0)
+    edges = [(i, plus if side > 0 else minus) for i, side in enumerate(sign) if i != plus and i != minus]
+    return [*edges, (plus, minus)]
+
+
+def _nearest_in_plane(points: Array, sign: list[float]) -> tuple[Array, list[float]] | None:
+    """`_nearest_on_flats` in closed form, for a corral with one edge or two that cross. Otherwise None."""
+    at, arrows = points.tolist(), _arrows(sign)
+    *edges, (gx, gy) = [(at[head][0] - at[tail][0], at[head][1] - at[tail][1]) for head, tail in arrows]
+    if not edges:
+        return None
+    # Write the first gap as a·u + b·v, where u is an edge and v is the other edge, or else square to u.
+    ux, uy = edges[0]
+    vx, vy = edges[1] if len(edges) == 2 else (-uy, ux)
+    area = ux * vy - uy * vx
+    if not abs(area) > 1e-3 * abs(ux * vy):
+        return None
+    a, b = (gx * vy - gy * vx) / area, (ux * gy - uy * gx) / area
+    gap, shares = ([0.0, 0.0], [-a, -b, 1.0]) if len(edges) == 2 else ([b * vx, b * vy], [-a, 1.0])
+    weights = [0.0] * len(sign)
+    for (head, tail), share in zip(arrows, shares, strict=True):
+        weights[head] += sign[head] * share
+        weights[tail] -= sign[tail] * share
+    return np.array(gap), weights
 
 
 def _nearest_on_flats(points: Array, sign: list[float], precise: bool) -> tuple[Array, list[float]]:
@@ -109,10 +142,8 @@ def _nearest_on_flats(points: Array, sign: list[float], precise: bool) -> tuple[
     vectors[:, :p] = points
     if precise:
         vectors = np.vectorize(Decimal, otypes=[object])(vectors)
-    anchor = {1.0: sign.index(1.0), -1.0: sign.index(-1.0)}
-    heads = [i for i in range(k) if i != anchor[sign[i]]]
-    tails = [anchor[sign[i]] for i in heads]
-    vectors = vectors.take([*heads, anchor[1.0]], axis=0) - vectors.take([*tails, anchor[-1.0]], axis=0)
+    heads, tails = zip(*_arrows(sign), strict=True)
+    vectors = vectors.take(heads, axis=0) - vectors.take(tails, axis=0)
     duals = np.zeros((k - 1, p), vectors.dtype)
     for i in range(1, k - 1):
         edge = vectors[i - 1, :p]
@@ -127,18 +158,18 @@ def _nearest_on_flats(points: Array, sign: list[float], precise: bool) -> tuple[
 
 def _verdict(x: Array, sign: Array, corral: Corral, beta: Array, margins: Array) -> Outcome:
     """Check the last iterate against the data, so that no rounding inside the solver can decide."""
-    doubt = float(np.abs(beta) @ blur(x.take(corral.rows, axis=0)))
+    doubt = float(np.abs(beta).dot(blur(x.take(corral.rows, axis=0))))
     if doubt >= 1:
         # The band is no wider than the rounding of the points that hold it.
         touch = margins.min() > 1 - doubt or _hull_points_meet(x, sign, corral)
         return Outcome.not_separable if touch and _on_edges(corral, margins, doubt) else Outcome.step_limit
     slack = 1e-9 + doubt / 100
-    solved = margins.min() > 1 - slack and _on_edges(corral, margins, slack)
+    solved = smallest(margins) > 1 - slack and _on_edges(corral, margins, slack)
     return Outcome.converged if solved else Outcome.step_limit
 
 
 def _on_edges(corral: Corral, margins: Array, slack: float) -> bool:
-    return all(abs(margins[row] - 1) <= slack for row in corral.rows)
+    return all(abs(margins.item(row) - 1) <= slack for row in corral.rows)
 
 
 def _hull_points_meet(x: Array, sign: Array, corral: Corral) -> bool:

@@ -4,14 +4,18 @@ Notation: `x` is the design with points as columns, (p+1, n); `y` the indicators
 for each class but the last, (K−1, p+1); `prob` holds the fitted Pₖ(xᵢ), (K, n); m = (K−1)(p+1).
 """
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
 
-from .conditioning import EPS, blocks
+from .conditioning import EPS, blocks, outer_sum, scatter, sum_of_logs
 from .densities import softmax
+from .inputs import largest, smallest
 from .run import Array
+from .small import factorise
 
 # Up to this condition number, the Hessian as summed has digits to spare.
 WELL_CONDITIONED = 1e8
@@ -33,32 +37,33 @@ def likelihood(scores: Array, y: Array) -> tuple[float, Array]:
 def likelihood_at(beta: Array, x: Array, y: Array) -> tuple[float, Array]:
     """`likelihood` at β. Mild logits need no guard against overflow, and go twice as fast without."""
     logits = beta @ x
-    if logits.max() > MILD:
+    if largest(logits) > MILD:
         return likelihood(scores_of(beta, x), y)
     prob = np.empty(y.shape)
     odds = np.exp(logits, out=prob[:-1])
-    total = sum(odds, start=1.0)
-    np.divide(1, total, out=prob[-1])
-    odds *= prob[-1]
-    return float(np.vdot(y[:-1], logits) - np.log(total).sum()), prob
+    total = odds[0] + 1
+    for more in range(1, len(odds)):
+        total += odds[more]
+    odds *= np.reciprocal(total, out=prob[-1])
+    return float(np.vdot(y[:-1], logits)) - sum_of_logs(total), prob
 
 
 def gradient(x: Array, y: Array, prob: Array) -> Array:
     """∇ = Σ xᵢ(yᵢ − Pᵢ), shaped like `beta`."""
-    return np.asarray((y[:-1] - prob[:-1]) @ x.T)
+    return outer_sum(y[:-1] - prob[:-1], x)
 
 
 def hessian(x: Array, prob: Array) -> Array:
     """H, (m, m). Block (k, k) is −Σ xᵢxᵢᵀPₖ(1 − Pₖ) and block (k, l) is Σ xᵢxᵢᵀPₖPₗ."""
+    if len(prob) == 2:
+        return -outer_sum(x * (prob[0] * prob[1]), x)
     free, size = prob[:-1], len(x)
-    if len(free) == 1:
-        return np.asarray((x * (free * -prob[-1])) @ x.T)
     weighted = (free[:, None] * x).reshape(len(free) * size, -1)
-    result = weighted @ weighted.T
+    result = outer_sum(weighted, weighted)
     for k, own in enumerate(free):
         block = slice(k * size, (k + 1) * size)
-        result[block, block] = (x * (own * (own - 1))) @ x.T
-    return np.asarray(result)
+        result[block, block] = outer_sum(x * (own * (own - 1)), x)
+    return result
 
 
 def scores_of(beta: Array, x: Array) -> Array:
@@ -75,33 +80,48 @@ class Iterate(NamedTuple):
     hessian: Array
 
 
+class Ridge(NamedTuple):
+    """H and ∇ along the axes of H, where probabilities have rounded to 0 or 1 and left H nil along some."""
+
+    axes: Array  # the eigenvectors of H, as columns
+    slopes: Array
+    curvatures: Array
+    room: float  # the most that log L could still rise
+
+
 class Direction(NamedTuple):
     step: Array  # −H⁻¹∇, shaped like `beta`
     gain: float  # −∇ᵀH⁻¹∇: twice the rise that Newton's parabola promises
-    axes: Array  # the eigenvectors of H, as columns
-    slopes: Array  # ∇ along each axis
-    curvatures: Array  # −H along each axis, rising
-    room: float  # the most that log L could still rise
-    shortened: bool  # H is as good as singular, and the true step absurdly long
-
-    @property
-    def well_conditioned(self) -> bool:
-        return bool(self.curvatures[-1] < WELL_CONDITIONED * self.curvatures[0])
-
-    @property
-    def saturated(self) -> bool:
-        """Whether probabilities have rounded to 0 or 1, and left H nil along some axes."""
-        return bool(self.curvatures[0] <= NEARLY_SINGULAR * max(self.curvatures[-1], self.room))
+    well_conditioned: bool = True
+    shortened: bool = False  # H is as good as singular, and the true step absurdly long
+    ridge: Ridge | None = None
 
     def halved(self, times: int) -> Array:
         """The step, halved so many times."""
-        if not self.saturated:
-            return np.asarray(self.step / 2**times)
+        if self.ridge is None:
+            return self.step * 0.5**times if times else self.step
         # Along the nil axes the step is wild. Halving it as a whole would shrink the sound part to
         # nothing, so only the longest parts are cut.
-        lengths = self.slopes / np.maximum(self.curvatures, self.slopes**2 / (4 * self.room + EPS) + TINY)
+        axes, slopes, curvatures, room = self.ridge
+        lengths = slopes / np.maximum(curvatures, slopes**2 / (4 * room + EPS) + TINY)
         limit = np.abs(lengths).max() / 2**times
-        return np.asarray(self.axes @ lengths.clip(-limit, limit)).reshape(self.step.shape)
+        return np.asarray(axes @ lengths.clip(-limit, limit)).reshape(self.step.shape)
+
+
+def _plain_direction(at: Iterate, rounding: float) -> Direction | None:
+    """−H⁻¹∇ for two classes in the plane, if H is far from singular and ∇ is more than rounding."""
+    if at.beta.size != 3:
+        return None
+    curvature, slopes = (-at.hessian).tolist(), at.gradient.ravel().tolist()
+    trace = curvature[0][0] + curvature[1][1] + curvature[2][2]
+    factors = factorise(curvature)
+    # The smallest eigenvalue is more than determinant / trace².
+    if factors is None or not factors.determinant > 1e-5 * trace**2 * max(trace, -at.log_likelihood, 1):
+        return None
+    if max(map(abs, slopes)) <= 2 * max(rounding, 16 * EPS):
+        return None
+    step = factors.solve(slopes)
+    return Direction(np.array(step).reshape(at.beta.shape), sum(map(mul, slopes, step)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,17 +130,25 @@ class Problem:
 
     x: Array
     y: Array
+    _blocks: list[tuple[Array, Array]] = field(default_factory=list, init=False)
+
+    def __post_init__(self) -> None:
+        self._blocks.extend((self.x[:, block], self.y[:, block]) for block in blocks(self.x.shape[1]))
 
     def at(self, beta: Array) -> Iterate:
         parts = []
-        for block in blocks(self.x.shape[1]):
-            x, y = self.x[:, block], self.y[:, block]
+        for x, y in self._blocks:
             value, prob = likelihood_at(beta, x, y)
             parts.append((value, gradient(x, y, prob), hessian(x, prob)))
-        if len(parts) == 1:
-            return Iterate(beta, *parts[0])
-        values, gradients, hessians = zip(*parts, strict=True)
-        return Iterate(beta, sum(values), np.sum(gradients, axis=0), np.sum(hessians, axis=0))
+        return Iterate(beta, *(parts[0] if len(parts) == 1 else map(sum, zip(*parts, strict=True))))
+
+    def at_zero(self) -> Iterate:
+        """`at` the usual start, where every probability is 1/K."""
+        (size, n), k = self.x.shape, len(self.y)
+        covariance = np.array([[(i == j) / k - 1 / k**2 for j in range(k - 1)] for i in range(k - 1)])
+        curvature = (covariance[:, None, :, None] * scatter(self.x)[:, None]).reshape((k - 1) * size, -1)
+        slope = outer_sum(self.y[:-1] - 1 / k, self.x)
+        return Iterate(np.zeros(slope.shape), -n * math.log(k), slope, -curvature)
 
     def curvatures(self, at: Iterate) -> tuple[Array, Array]:
         """The eigenvalues of −H in rising order, and its eigenvectors as columns."""
@@ -130,8 +158,7 @@ class Problem:
         # Rounding has swallowed the smallest. They survive in A, where −H = AᵀA has not yet been squared.
         root = np.zeros_like(vectors)
         free = len(at.beta)
-        for block in blocks(self.x.shape[1]):
-            x = self.x[:, block]
+        for x, _ in self._blocks:
             prob, _ = softmax(scores_of(at.beta, x))
             for unit, own in zip(np.eye(free + 1, free), prob, strict=True):
                 counted = own > 1e-40
@@ -142,29 +169,39 @@ class Problem:
         return roots[::-1] ** 2, transposed[::-1].T
 
     def direction(self, at: Iterate, noise: float = 4 * EPS) -> Direction:
-        """Newton's step −H⁻¹∇, taken along each axis of H as slope / curvature."""
-        curvatures, axes = self.curvatures(at)
-        slopes = at.gradient.ravel() @ axes
+        """Newton's step −H⁻¹∇."""
         # A slope that is only rounding must not be divided by a curvature that is too. The residuals that
         # it sums total at most n, and at most −log L.
-        sizes = np.abs(slopes)
-        slopes[sizes <= noise * min(self.x.shape[1], -at.log_likelihood)] = 0
-        doubling = sizes / (1 + np.abs(at.beta).max())  # below this curvature a step outgrows β
-        if sizes.min() <= 16 * EPS:  # what is left of 1 − P when P rounds to 1
-            slopes[(sizes <= 16 * EPS) & (curvatures < doubling)] = 0
-        least = doubling / REACH + TINY
-        lengths = slopes / np.maximum(curvatures, least)
-        return Direction(
-            (axes @ lengths).reshape(at.beta.shape),
-            float(slopes @ lengths),
-            axes,
-            slopes,
-            curvatures,
-            -at.log_likelihood,
-            bool(np.count_nonzero(slopes[curvatures < least])),
-        )
+        rounding = noise * min(self.x.shape[1], -at.log_likelihood)
+        return _plain_direction(at, rounding) or self._guarded_direction(at, rounding)
+
+    def _guarded_direction(self, at: Iterate, rounding: float) -> Direction:
+        """The step along each axis of H is slope / curvature, unless one of them is only rounding."""
+        curvatures, axes = self.curvatures(at)
+        slopes = at.gradient.ravel().dot(axes)
+        reach = 1 + max(map(abs, at.beta.ravel().tolist()))
+        lengths, gain, shortened = [], 0.0, False
+        for axis, (slope, curvature) in enumerate(zip(slopes.tolist(), curvatures.tolist(), strict=True)):
+            doubling = abs(slope) / reach  # below this curvature a step outgrows β
+            # 16ε is what is left of 1 − P when P rounds to 1.
+            if abs(slope) <= rounding or (abs(slope) <= 16 * EPS and curvature < doubling):
+                slopes[axis] = slope = 0.0
+            least = doubling / REACH + TINY
+            shortened |= slope != 0 and curvature < least
+            lengths.append(slope / max(curvature, least))
+            gain += slope * lengths[-1]
+        step = axes.dot(lengths).reshape(at.beta.shape)
+        flattest, steepest, room = curvatures.item(0), curvatures.item(-1), -at.log_likelihood
+        saturated = flattest <= NEARLY_SINGULAR * max(steepest, room)
+        ridge = Ridge(axes, slopes, curvatures, room) if saturated else None
+        return Direction(step, gain, steepest < WELL_CONDITIONED * flattest, shortened, ridge)
 
     def largest_move(self, step: Array) -> float:
         """The most that a step changes any point's log-odds between any two classes."""
-        moves = (scores_of(step, self.x[:, block]) for block in blocks(self.x.shape[1]))
-        return float(max((move.max(axis=0) - move.min(axis=0)).max() for move in moves))
+        most = 0.0
+        for x, _ in self._blocks:
+            moves = step @ x
+            most = max(most, largest(moves), -smallest(moves))  # against the last class
+            if len(moves) > 1:
+                most = max(most, largest(np.ptp(moves, axis=0)))
+        return most

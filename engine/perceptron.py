@@ -1,10 +1,10 @@
 """The perceptron: runs Rosenblatt's rule within a budget, and says why it stopped."""
 
 import math
+from array import array
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -89,16 +89,17 @@ def run_rule(
     updates = (all_at_once if batch else one_at_a_time)(signed, start, rate)
     most_passes = _affordable_passes(signed, batch) if budget is None else math.inf
     limit = UPDATES_IF_SEPARABLE if budget is None else budget
-    coefs, rows, wanted = start[None], np.empty(0, dtype=np.intp), min(125, limit)
+    columns, weights, wanted = array("q"), array("d", start.tolist()), min(125, limit)
     while True:
         # One update more than wanted shows whether the last iterate still makes a mistake.
-        if lot := list(islice(updates, wanted + 1 - len(rows))):
-            columns, weights = zip(*lot, strict=True)
-            rows = np.concatenate([rows, columns])
-            coefs = np.append(coefs, np.fromiter(chain.from_iterable(weights), float)).reshape(-1, len(start))
+        while len(columns) <= wanted and (lot := next(updates, None)):
+            columns.fromlist(lot[0])
+            weights.fromlist(lot[1])
+        rows = np.array(columns, dtype=np.intp)[: wanted + 1]
+        coefs = np.array(weights).reshape(-1, len(start))[: wanted + 2]
         if len(rows) <= wanted:
             return _result(Outcome.converged, coefs, rows, batch)
-        pass_starts = np.flatnonzero(np.concatenate([[True], rows[1:] <= rows[:-1]]))
+        pass_starts = np.concatenate([[True], rows[1:] <= rows[:-1]]).nonzero()[0]
         if (cycle := _find_cycle(coefs, pass_starts)) and not separable():
             return _result(Outcome.cycle, coefs[: sum(cycle) + 1], rows, batch, cycle)
         spent = wanted == limit or 2 * len(pass_starts) > most_passes
@@ -115,8 +116,10 @@ def _affordable_passes(signed: Array, batch: bool) -> float:
 
 def _find_cycle(coefs: Array, pass_starts: Array) -> tuple[int, int] | None:
     """The first step and period of a cycle: weights that return at the start of a pass."""
+    if len(pass_starts) < 2:
+        return None
     weights = coefs[pass_starts]
-    drift = 1e-13 * np.abs(weights).max(axis=0, initial=0) + 1e-13 * np.abs(coefs[-2] - coefs[-1])
+    drift = 1e-13 * (np.abs(weights).max(axis=0) + np.abs(coefs[-2] - coefs[-1]))
     # The rule is deterministic, so once it has cycled the latest pass is a repeat too.
     repeats = np.flatnonzero((np.abs(weights[:-1] - weights[-1]) <= drift).all(axis=1))
     if not len(repeats):

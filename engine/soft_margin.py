@@ -10,13 +10,15 @@ from numpy.typing import ArrayLike
 
 from .budget import step_budget
 from .inputs import LARGEST, as_finite
-from .interior_point import Iterate, Problem, finish, iterates, round_off
+from .interior_point import Iterate, Problem, finish, iterates, round_off, weight_caps
 from .margin import Band, hull_points
 from .run import Array, LazySteps, Outcome, Run
 from .two_class import as_positive, as_two_classes, has_both_classes, middle, signed_points
 
 # Past this many stored numbers, an iterate's multipliers are found again by replaying the solver.
 MULTIPLIERS_KEPT = 2_000_000
+# A run that spends this many steps with no gap left, and still cannot finish, is held up by rounding.
+PATIENCE = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +40,12 @@ def fit_soft_margin(
         return SoftMarginRun(Outcome.too_few_points)
     path = _Path(points, sign, cost)
     with np.errstate(all="ignore"):
-        outcome = _solve(path, budget)
-    steps = LazySteps(len(path.weights), path.band)
-    return SoftMarginRun(outcome, steps, np.array(path.primals), np.array(path.duals))
+        for heaviest in weight_caps(path.penalty):
+            path.restart(heaviest)
+            outcome = _solve(path, budget)
+            if outcome is not Outcome.stalled:
+                break
+        return SoftMarginRun(outcome, LazySteps(len(path.weights), path.band), *path.objectives())
 
 
 class _Path:
@@ -50,34 +55,43 @@ class _Path:
         self.cost = cost
         self.centre = middle(x)
         self.signed = signed_points(x, sign, self.centre)
-        spread = np.abs(self.signed[1:]).mean(axis=1)
+        spread = np.add.reduce(np.abs(self.signed[1:]), axis=1) / len(x)
         self.scale = np.where(spread > 1 / LARGEST, spread, 1 / math.sqrt(cost))
         self.signed[1:] /= self.scale[:, None]
         self.penalty = np.concatenate([[0], 1 / (cost * self.scale**2)])
         # As the cost falls, β₀ tends to the larger class's ±1. Measuring it from there keeps its digits.
         self.offset = np.sign(sign.sum())
-        self.problem = Problem(self.signed, self.penalty, 1 - self.offset * sign)
+
+    def restart(self, heaviest: float) -> None:
+        self.problem = Problem(self.signed, self.penalty, 1 - self.offset * self.signed[0], heaviest)
         self.weights: list[Array] = []
         self.alphas: dict[int, Array] = {}
         self.hull_points: dict[int, Array] = {}
-        self.primals: list[float] = []
-        self.duals: list[float] = []
+        self._sums: list[list[float]] = []  # Σξᵢ, Σαᵢ and Σαᵢyᵢxᵢ
 
-    def record(self, w: Array, alpha: Array, exact: bool = False) -> None:
-        step = len(self.weights)
-        self.weights.append(w)
-        if exact or step * len(alpha) < MULTIPLIERS_KEPT:
+    def record(self, now: Iterate) -> None:
+        step, alpha = len(self.weights), now.state[0]
+        if step * len(alpha) < MULTIPLIERS_KEPT:
             self.alphas[step] = alpha.copy()
         else:
             self.hull_points[step] = self._hull_points(alpha)
-        slack, half_square = np.maximum(self.problem.target - w @ self.signed, 0), w @ (self.penalty * w) / 2
-        if exact:  # ξ and Σλyx are then known better than they can be computed
-            slack, dual_square = slack[alpha == 1], half_square
-        else:
-            sums = self.signed[1:] @ alpha
-            dual_square = sums @ (sums / self.penalty[1:]) / 2
-        self.primals.append(self.cost * (half_square + slack.sum()))
-        self.duals.append(self.cost * (alpha.sum() - dual_square))
+        self.weights.append(now.w)
+        self._sums.append([np.add.reduce(np.maximum(now.shortfall, 0.0)), now.total, *now.pull.tolist()[1:]])
+
+    def record_exact(self, w: Array, alpha: Array) -> None:
+        """Here ξ and Σλyx are known better than they can be computed."""
+        self.alphas[len(self.weights)] = alpha
+        self.weights.append(w)
+        slack = np.maximum(self.problem.target - w.dot(self.signed), 0.0)[alpha == 1]
+        self._sums.append([slack.sum(), alpha.sum(), *(self.penalty * w).tolist()[1:]])
+
+    def objectives(self) -> tuple[Array, Array]:
+        """The primal and the dual objective at every step."""
+        sums = np.array(self._sums)
+        slack, alpha, pull = sums[:, 0], sums[:, 1], sums[:, 2:]
+        primals = np.square(self.weights).dot(self.penalty) / 2 + slack
+        duals = alpha - np.vecdot(pull, pull / self.penalty[1:]) / 2
+        return self.cost * primals, self.cost * duals
 
     def band(self, step: int) -> Band:
         w = self.weights[step]
@@ -99,20 +113,23 @@ class _Path:
 
 def _solve(path: _Path, budget: int) -> Outcome:
     before: Iterate | None = None
+    closed = 0  # steps at which only rounding was left of the gap
+    finest = 1e-25 / max(1, *path.penalty.tolist())
     for step, now in enumerate(iterates(path.problem)):
-        path.record(now.w, now.state[0])
+        path.record(now)
+        relative_gap = now.gap / now.total
         if step == budget:
-            return Outcome.step_limit
+            return Outcome.stalled if closed > PATIENCE else Outcome.step_limit
+        closed += relative_gap < 1e-16
         # Each try at finishing costs about a step, so wait until only a few points can be in doubt.
-        relative_gap = now.gap / now.state[0].sum()
         if before is not None and relative_gap < 0.02 / now.state.shape[1]:
             exact = None
             with suppress(np.linalg.LinAlgError):
                 exact = finish(path.problem, before, now)
             if exact := exact or (round_off(path.problem, now) if relative_gap < 1e-16 else None):
-                path.record(*exact, exact=True)
+                path.record_exact(*exact)
                 return Outcome.converged
-        if relative_gap < 1e-25 * min(1, 1 / path.penalty.max()):
+        if relative_gap < finest:
             break
         before = now
     return Outcome.stalled

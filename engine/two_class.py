@@ -6,22 +6,23 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .conditioning import bounded
-from .inputs import LARGEST, as_finite, as_labelled
+from .inputs import LARGEST, as_finite, as_labelled, largest, smallest
 from .rules import signs
 from .run import Array
 
 # A sum this small beside its terms is zero as typed: 0.1 + 0.2 − 0.3 is not zero in binary.
 ROUNDING = 1e-12
+SIGNS = signs(np.arange(2))
 
 
 def as_two_classes(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
     """Points, and their labels as ±1."""
     points, codes, _ = as_labelled(x, y, most_classes=2)
-    return bounded(points), signs(codes)
+    return bounded(points), SIGNS.take(codes)
 
 
 def has_both_classes(sign: Array) -> bool:
-    return bool(abs(sign.sum()) < len(sign))
+    return len(sign) > 0 and smallest(sign) < largest(sign)
 
 
 def as_start(start: ArrayLike, columns: int) -> Array:
