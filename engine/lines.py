@@ -3,6 +3,7 @@
 import numpy as np
 
 from .geometry import Box
+from .inputs import LARGEST
 from .regions import TIE, Scores
 from .rules import signs
 from .run import Array
@@ -21,6 +22,12 @@ def line_between(scores: Scores, first: int, second: int, box: Box) -> Array:
     slopes = rises / (spots[1:] - spots[0]).diagonal()
     intercept = lead[0] - slopes @ spots[0]
     return np.array([intercept if abs(intercept) > TIE * np.abs(values).max() else 0.0, *slopes])
+
+
+def without_rounding(coef: Array, sizes: Array) -> Array:
+    """Rows of coefficients, with 0 for each whose term is lost beside the rest. `sizes` are the features'."""
+    terms = np.abs(coef) * sizes
+    return np.where(terms < 1e-14 * terms.sum(axis=-1, keepdims=True), 0.0, coef)
 
 
 def band_contacts(direction: Array, x: Array, y: Array) -> Array:
@@ -51,7 +58,7 @@ def fan_of_starts(x: Array, count: int) -> Array:
     angles = 2 * np.pi * (np.arange(count) + 0.25) / count
     normals = np.zeros((count, x.shape[1]))
     normals[:, :2] = np.column_stack([np.cos(angles), np.sin(angles)])
-    normals *= 2 * np.sqrt(np.mean(x[:, :2] ** 2))
+    normals *= min(2 * np.sqrt(np.mean(x[:, :2] ** 2)), LARGEST / 4 / (1 + np.abs(x).max()))
     return np.column_stack([-normals @ x.mean(axis=0), normals])
 
 

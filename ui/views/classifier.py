@@ -87,9 +87,18 @@ class ClassifierView(PaintedView[AnyRun]):
             f"All points lie on one {shape}, so many coefficients fit equally well. Add one off it."
         )
 
+    def notes(self) -> list[str]:
+        given = {option.label: self.values.get(option.key, ()) for option in (PROBE, OWN_LINE, SECTION)}
+        return super().notes() + [
+            f"{label} is too far from the points, so it was put back."
+            for label, numbers in given.items()
+            if numbers and len(numbers) % 2 == 0 and not self.in_reach(np.reshape(numbers, (-1, 2)))
+        ]
+
     def _spots(self, option: Numbers, default: Array) -> Array:
         given = np.array(self.values[option.key])
-        spots = given.reshape(-1, 2) if given.size == default.size else default
+        usable = given.size == default.size and self.in_reach(given.reshape(-1, 2))
+        spots = given.reshape(-1, 2) if usable else default
         return default if len(spots) == 2 and (spots[0] == spots[1]).all() else spots
 
     def _handle(self, option: Numbers, name: str, spots: Array, colour: str = ACCENT) -> Handle:
@@ -107,7 +116,8 @@ class ClassifierView(PaintedView[AnyRun]):
 
     def probe_panel(self) -> Panel:
         features = self.features(self.probe)
-        title = f"The probe at {vec(self.probe[0], self.spot_digits + 2)} goes to {self.names[self.model.predict(features)[0]]}"
+        winner = self.names[self.model.predict(features)[0]]
+        title = f"The probe at {vec(self.probe[0], self.spot_digits + 2)} goes to {winner}"
         return Panel(
             card=card(title, *self.probe_rows(features)),
             caption="Drag the probe in the plane. It reads the final fit.",
@@ -115,9 +125,8 @@ class ClassifierView(PaintedView[AnyRun]):
         )
 
     def substituted(self, coef: Array, features: Array) -> str:
-        return polynomial(
-            coef, [f"({num(value, self.spot_digits)})" for value in features[0]], self.spot_digits
-        )
+        values = [f"({num(value, self.spot_digits)})" for value in features[0]]
+        return polynomial(self.tidy(coef), values, self.spot_digits)
 
     def hyperplane_rows(self, features: Array) -> list[Row]:
         return [
@@ -211,13 +220,15 @@ class ClassifierView(PaintedView[AnyRun]):
             return {option: moved.tolist()}
 
         spots = grips(self.plane_line(coef), self.home, self.grips.get(option.key))
+        if not self.in_reach(spots):
+            spots = grips(np.zeros(3), self.home)
         return Handle(option.key, "Starting line", spots, sets, GOOD)
 
     def score_rows(self, letter: str) -> list[Row]:
         """For a final card: each class's score with today's numbers, as far as they fit, and the boundary."""
         scores = [
             [f"{letter} of {name}", polynomial(coef, self.features.names, self.spot_digits)]
-            for name, coef in zip(self.names, self.model.coef, strict=True)
+            for name, coef in zip(self.names, self.tidy(self.model.coef), strict=True)
         ]
         rows: list[Row] = [] if self.quadratic else [Grid([], scores[:MOST_IN_CARD], self.colours)]
         if len(scores) > MOST_IN_CARD:
@@ -241,7 +252,7 @@ class ClassifierView(PaintedView[AnyRun]):
             return {}
         tables: dict[str, Table] = {}
         if rows := self.coefficient_rows():
-            by_term = np.array(list(rows.values())).T
+            by_term = self.tidy(np.array(list(rows.values()))).T
             tables["Coefficients"] = {
                 "": list(rows),
                 **dict(zip(self.coefficient_names(), by_term, strict=True)),

@@ -132,9 +132,7 @@ class CompareView(LabelledView[Run[Any]]):
             return prompt("Measuring the test errors…")
         errors = [entry.test_error for entry in self.entries if entry.test_error is not None]
         if not errors:
-            return trouble(
-                "None of these methods has an answer that can be tested here. Add points, or methods."
-            )
+            return trouble("No method here has an answer that can be tested. Add points, or methods.")
         low, high = percent(min(errors)), percent(max(errors))
         span = f"is {low}" if low == high else f"runs from {low} to {high}"
         text = f"By cross-validation the error {span}."

@@ -74,25 +74,25 @@ def spread_panel(view: "CompareView") -> Panel:
 
 def _strips(view: "CompareView") -> Chart:
     """A row for each method, in the table's order: a dot for each sample's error, and a bar at their mean."""
-    traces = []
+    traces, gap = [], 1 / (len(view.entries) + 1)
     for row, entry in enumerate(view.entries, 1):
-        errors, colour = 100 * np.array(entry.errors), entry.pen[0]
-        strip = dots(path(errors, row + np.linspace(-0.25, 0.25, len(errors))), "", colour, 5)
-        strip.style.update(opacity=0.5, marker=strip.style["marker"] | {"line": {"width": 0}})
-        means = [100 * spread(entry.errors).mean] * 2 if entry.errors else []
-        traces += [strip, line(path(means, [row - 0.42, row + 0.42][: len(means)]), "", colour, 3)]
+        if entry.errors:
+            errors, level, colour = 100 * np.array(entry.errors), 1 - row * gap, entry.pen[0]
+            strip = dots(path(errors, level + gap * np.linspace(-0.25, 0.25, len(errors))), "", colour, 5)
+            strip.style["marker"]["line"] = {"width": 0}
+            bar = path([100 * spread(entry.errors).mean] * 2, [level - 0.42 * gap, level + 0.42 * gap])
+            traces += [strip.faded(0.5), line(bar, "", colour, 3)]
     title = "Out-of-bag error" if view.truth is None else "Test error"
-    across = Axis.holding(f"{title} of each sample (%)", *(trace.xy[0] for trace in traces))
-    # Upside down, so that the first method is on top.
-    flipped = [trace._replace(xy=trace.xy * [[1], [-1]] + [[0], [len(view.entries) + 1]]) for trace in traces]
-    return Chart(across, Axis("", 0.4, len(view.entries) + 0.6, whole=True), flipped)
+    across = Axis.holding(f"{title}: samples and mean (%)", [], *(trace.xy[0] for trace in traces))
+    # The heights mean nothing. An axis of whole numbers that lies between 0 and 1 has no ticks.
+    return Chart(across, Axis("", 0.4 * gap, 1 - 0.4 * gap, whole=True), traces)
 
 
 def coefficients_panel(view: "CompareView") -> Panel:
     by_slug = {entry.contender.slug: entry for entry in view.entries}
     lda, logistic = (view.log_odds(by_slug[slug]) for slug in ("lda", "logistic"))
     rows = [
-        [name, *("–" if coef is None else num(coef[j]) for coef in (lda, logistic))]
+        [name, *("–" if coef is None else num(view.tidy(coef)[j]) for coef in (lda, logistic))]
         for j, name in enumerate(view.coefficient_names())
     ]
     title = f"Log-odds of {view.names[0]} against {view.names[-1]}"

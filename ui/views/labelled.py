@@ -9,6 +9,8 @@ from engine.comparison import Sample
 from engine.contours import traced_boundary
 from engine.evaluate import confusion, error_rate
 from engine.features import Features
+from engine.geometry import Box
+from engine.lines import without_rounding
 from engine.regions import Regions, regions
 from engine.rules import Classifier
 from engine.run import Array
@@ -19,9 +21,12 @@ from ..scene.sources import dials_of, has_truth
 from .classifier_options import REST
 from .ink import CLASS_COLOURS, MUTED, Trace, line
 from .view import AnyRun, Table, View, per_fit
-from .words import Verdict, equation, polynomial, prompt
+from .words import Offer, Verdict, equation, polynomial, prompt, trouble
 
 TEST_POINTS = 20_000
+# Together these keep the features of any spot in reach within what the engine takes.
+LARGEST_FEATURE = 1e40
+REACH_IN_PICTURES = 1e6
 
 
 class LabelledView(View[AnyRun]):
@@ -34,6 +39,14 @@ class LabelledView(View[AnyRun]):
     @property
     def quadratic(self) -> bool:
         return bool(self.values["quadratic"])
+
+    def in_reach(self, spots: Array) -> bool:
+        return bool((np.abs(spots - self.home.centre) <= REACH_IN_PICTURES * np.array(self.home.size)).all())
+
+    @property
+    def on_screen(self) -> Box:
+        box = super().on_screen
+        return box if self.in_reach(np.reshape(box, (2, 2)).T) else self.home
 
     @per_fit
     def groups(self) -> list[tuple[int, ...]]:
@@ -116,6 +129,13 @@ class LabelledView(View[AnyRun]):
             return prompt(f"All points are in one class. Pick class {other} above the plane, and place some.")
         if not self.groups[1]:
             return prompt("Class +1 and class −1 are the same class. Pick another for one of them.")
+        corners = np.reshape(self.home, (2, 2)).T
+        if (self.quadratic or self.features.standardise) and np.abs(
+            self.features(corners)
+        ).max() > LARGEST_FEATURE:
+            plain = {key: False for key in ("quadratic", "standardise") if key in self.values}
+            text = "These values are too large to square or to standardise. Use other units."
+            return trouble(text, Offer("Use the plain columns", plain))
         return None
 
     def class_legend(self) -> dict[int, str]:
@@ -137,10 +157,18 @@ class LabelledView(View[AnyRun]):
         degree = max(degree, self.features.degree)
         return regions(lambda spots: model.scores(self.features(spots)), self.cut, degree, lead)
 
+    def tidy(self, coef: Array) -> Array:
+        """Coefficients of the features for reading: 0, and not 1e−16."""
+        return without_rounding(coef, self.term_sizes)
+
+    @per_fit
+    def term_sizes(self) -> Array:
+        return np.append(1.0, np.abs(self.x).max(axis=0))
+
     def equation_of(self, coef: Array, digits: int = 4) -> str:
         """Where a hyperplane in the features is zero."""
         if self.quadratic:
-            return f"{polynomial(coef, self.features.names, digits)} = 0"
+            return f"{polynomial(self.tidy(coef), self.features.names, digits)} = 0"
         return equation(self.features.to_plane(coef), self.home, digits)
 
     def confusion_table(self, predicted: Array) -> Table:

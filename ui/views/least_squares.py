@@ -82,11 +82,11 @@ class LeastSquaresView(ClassifierView[Run[LeastSquares]]):
                 "Each column of Y then gets a regression of its own.",
             )
         if step < self.steps[-1]:
-            name = self.names[step - 1]
+            name, coef = self.names[step - 1], self.tidy(self.model.coef[step - 1])
             return card(
                 f"Regress the column of {name}",
                 formula(r"\hat\beta_k = (X^T X)^{-1} X^T Y_k"),
-                f"Ŷ = {polynomial(self.model.coef[step - 1], self.features.names)}",
+                f"Ŷ = {polynomial(coef, self.features.names, self.spot_digits)}",
                 f"Ŷ aims at 1 on the points of {name}, and at 0 on all others. Darker is higher.",
             )
         error = num(self.model.squared_error(self.x, self.y))
@@ -107,13 +107,17 @@ class LeastSquaresView(ClassifierView[Run[LeastSquares]]):
 
     def _rows_of(self, rows: Sequence[int]) -> Grid:
         cells = [
-            [f"{self.rows[i] + 1:,}", vec([1, *self.x[i]]), vec(np.eye(len(self.names))[self.y[i]])]
+            [
+                f"{self.rows[i] + 1:,}",
+                vec([1, *self.x[i]], self.spot_digits),
+                vec(np.eye(len(self.names))[self.y[i]]),
+            ]
             for i in rows
         ]
         return Grid(["Point", "Row of X", "Row of Y"], cells, [self.colours[self.y[i]] for i in rows])
 
     def _matrices_panel(self) -> Panel:
-        columns = [[name, vec(row)] for name, row in zip(self.names, self.model.coef, strict=True)]
+        columns = [[name, vec(row)] for name, row in zip(self.names, self.tidy(self.model.coef), strict=True)]
         beta = Grid(["Class", "Column of β̂"], columns, self.colours)
         first = self._rows_of(range(min(ROWS_SHOWN, self.used)))
         return Panel(

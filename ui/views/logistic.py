@@ -86,8 +86,8 @@ class LogisticView(ClassifierView[LogisticRun]):
 
     def frame_steps(self) -> list[int]:
         """Each frame costs about a step for its card and several for its parabola, besides its conics."""
-        conics = 3e5 * len(self.groups) ** 2 * self.quadratic
-        most = int(np.clip(1e9 / (4 * self.step_nanoseconds() + conics), 6, 30 if self.quadratic else 60))
+        conics = 1.2e6 * len(self.groups) ** 2 * self.quadratic
+        most = int(np.clip(1e9 / (7 * self.step_nanoseconds() + conics), 5, 30 if self.quadratic else 60))
         return thinned(len(self.run.steps), most // 2, most)
 
     def verdict(self) -> Verdict:
@@ -141,7 +141,7 @@ class LogisticView(ClassifierView[LogisticRun]):
 
     def card(self, step: int) -> Card:
         run, terms = self.run, self.terms(step)
-        coef, last = run.steps[step].coef, step == len(run.steps) - 1
+        coef, last = self.tidy(run.steps[step].coef), step == len(run.steps) - 1
         halvings = 0 if last else int(run.halvings[step])
         if not last:
             title = f"Newton step {step + 1}" + (f", halved {count(halvings, 'time')}" if halvings else "")
@@ -160,7 +160,9 @@ class LogisticView(ClassifierView[LogisticRun]):
         shown = len(self.groups) - 1
         sums = [terms.expected_counts[:shown], np.bincount(self.y)[:shown]]
         expected, observed = (num(each[0], 6) if shown == 1 else vec(each) for each in sums)
-        result = None if last or self.size > 3 else formula("= @0", vec(run.steps[step + 1].coef.ravel()))
+        result = (
+            None if last or self.size > 3 else formula("= @0", vec(self.tidy(run.steps[step + 1].coef)[0]))
+        )
         return card(
             title,
             formula(RULE + r"\qquad \log L = @0", num(run.log_likelihoods[step], 7)),
@@ -237,7 +239,7 @@ class LogisticView(ClassifierView[LogisticRun]):
                 num(value) + ("" if errors is None else f" ± {num(errors[k, j], 2)}")
                 for j, value in enumerate(row)
             ]
-            for k, row in enumerate(self.model.coef)
+            for k, row in enumerate(self.tidy(self.model.coef))
         ]
         rows = [[name, *cells] for name, *cells in zip(self.coefficient_names(), *columns, strict=True)]
         title = "β at the last iterate" if errors is None else "β and its standard errors"

@@ -79,10 +79,11 @@ class Film(ABC):
 
     def answer_card(self) -> Card:
         model, terms = self.view.model, self.view.conditions
+        coef = self.view.tidy(model.coef)
         return card(
             "The solver's answer",
             formula(r"\min \tfrac12\|\beta\|^2 \ \text{ with every } \ y_i\, f(x_i) \ge 1"),
-            formula(r"\beta_0 = @0,\ \allowbreak \beta = @1", num(model.coef[0]), vec(model.coef[1:])),
+            formula(r"\beta_0 = @0,\ \allowbreak \beta = @1", num(coef[0]), vec(coef[1:])),
             formula(r"\text{width} = 2C = 2 / \|\beta\| = @0", num(model.width)),
             formula(r"\text{primal} = @0, \ \text{dual} = @1", num(terms.primal), num(terms.dual)),
         )
@@ -197,7 +198,7 @@ class Approach(Film):
             return card(
                 "The hull points meet: that is the proof",
                 formula("u = v = @0", vec(pairs[step, 0])),
-                "This spot lies in both hulls. A line that separated the classes would have it on both sides.",
+                "This spot lies in both hulls. A separating line would have it on both of its sides.",
             )
         return card(
             f"Solver step {step}: a point in each hull",

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.geometry import foot, join
+from engine.geometry import foot, join, segment_in
 from engine.lines import fan_of_starts
 from engine.losses import Loss, best_scale_risk
 from engine.perceptron import Novikoff, PerceptronRun, fit_perceptron, mistake_trace, mistakes, novikoff_bound
@@ -70,7 +70,7 @@ class PerceptronView(ClassifierView[PerceptronRun]):
 
     def step_nanoseconds(self) -> float:
         size = self.x.size + self.used
-        return 3.3 * (size + 7500) if self.values["batch"] else 4000 + size / 2
+        return 6 * (size + 7500) if self.values["batch"] else 2500 * self.x.shape[1] + size / 2
 
     def frame_steps(self) -> list[int]:
         return thinned(len(self.run.steps), 24, 40) if self.quadratic else super().frame_steps()
@@ -113,7 +113,8 @@ class PerceptronView(ClassifierView[PerceptronRun]):
         longest = max(np.hypot(*old[1:]), np.hypot(*new[1:]))
         reach = 0.25 * min(self.home.size)
         corners = np.array([(0, 0), old[1:], new[1:]]) / (longest or 1.0) * reach
-        corners += foot(old, self.home.centre - corners.mean(axis=0))
+        middle = self.home.centre - corners.mean(axis=0)
+        corners += middle if segment_in(old, self.home) is None else foot(old, middle)
         # They start on the line where they can, and leave it rather than the picture.
         left, right, bottom, top = self.home
         corners += np.maximum((left, bottom) - corners.min(axis=0), 0)
@@ -135,6 +136,8 @@ class PerceptronView(ClassifierView[PerceptronRun]):
             return card(f"Update {step + 1:,}: {self._culprit(step, 'is')}", *self._update(step))
         wrong = self.trace[0][-1]
         title = f"Stopped with {count(wrong, 'mistake')} left" if wrong else "Done: no mistakes are left"
+        if self.run.cycle:
+            title = f"β is back where it was {count(self.run.cycle[1], 'update')} ago"
         if not last:
             return card(title, "The start already has every point on its own side.")
         return card(

@@ -284,10 +284,14 @@ class View(ABC, Generic[AnyRun]):
         left, right, bottom, top = self.points.frame
         return self.axis is None and 1 / MOST_UNEQUAL <= (right - left) / (top - bottom) <= MOST_UNEQUAL
 
+    @property
+    def on_screen(self) -> Box:
+        return self.viewport or self.home
+
     @cached_property
     def cut(self) -> Box:
         """The box that shapes are cut to. It reaches past the screen, whose shape Python does not know."""
-        left, right, bottom, top = self.viewport or self.home
+        left, right, bottom, top = self.on_screen
         across, up = 0.9 * (right - left), 0.9 * (top - bottom)
         if self.equal_scale:
             across = up = max(across, up)

@@ -1,0 +1,103 @@
+"""Builds views without a server, and reads what they would put on screen."""
+
+import re
+
+import numpy as np
+import orjson
+
+from ui.scene.points import Points, Source, frame_around
+from ui.scene.scene import Scene
+from ui.scene.sources import OWN, load
+from ui.stage.payload import encode, picture
+from ui.views.catalogue import PAGES, TABLES
+
+NOT_A_NUMBER = re.compile(r"\b(nan|inf|None)\b")
+
+
+def own_points(x, y=None):
+    x = np.array(x, dtype=float)
+    columns = ("x₁", "x₂")[: x.shape[1]]
+    x = np.pad(x, [(0, 0), (0, 2 - x.shape[1])])
+    y = np.zeros(len(x), dtype=np.intp) if y is None else np.array(y, dtype=np.intp)
+    return Points(x, y, frame_around(x), Source(OWN), columns)
+
+
+def scene_of(page, points, **options):
+    by_key = {option.key: option for option in TABLES[page]}
+    return Scene(points).with_options(page, {by_key[key]: value for key, value in options.items()})
+
+
+def view_of(page, points=None, viewport=None, **options):
+    """With its chores done."""
+    points = load(PAGES[page].view.DATA) if points is None else points
+    view = PAGES[page].view(
+        points, scene_of(page, points, **options).values(page, TABLES[page], points), viewport
+    )
+    if not view.blocked:
+        list(view.chores())
+    return view
+
+
+def sent(view, film=True):
+    """The picture as the browser gets it, with every tab."""
+    return orjson.loads(encode(picture(view, film=film, every_panel=True)))
+
+
+def cards_of(shown):
+    cards = [each["card"] for each in (*shown["frames"], *shown["panels"].values())]
+    return [card for card in cards if card]
+
+
+def words_of(value):
+    """Every string in a part of a picture."""
+    if isinstance(value, str):
+        return [value]
+    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else []
+    return [word for part in parts for word in words_of(part)]
+
+
+def assert_sound(shown):
+    """Frames agree with their styles, axes are finite, slots are filled, and no word is a failed number."""
+    captions = [panel["caption"] for panel in shown["panels"].values()]
+    text = words_of([shown["verdict"]["text"], shown["notes"], cards_of(shown), captions])
+    assert not [each for each in text if NOT_A_NUMBER.search(each)]
+    charts = {slug: panel["chart"] for slug, panel in shown["panels"].items() if panel["chart"]}
+    for chart in charts.values():
+        assert all(low < high for low, high in (chart["x"]["range"], chart["y"]["range"]))
+    for frame in shown["frames"]:
+        assert len(frame["plane"]) == len(shown["plane"]["moving"])
+        assert {slug: len(xy) for slug, xy in frame["panels"].items()} == {
+            slug: len(chart["moving"]) for slug, chart in charts.items()
+        }
+    for row in (row for card in cards_of(shown) for row in card["rows"] if "tex" in row):
+        assert {int(slot) for slot in re.findall(r"@(\d+)", row["tex"])} == set(range(len(row["slots"])))
+
+
+def numbers_in(text):
+    return [float(number) for number in re.findall(r"-?\d+\.?\d*(?:e-?\d+)?", text.replace("−", "-"))]
+
+
+# Between them, these show every animation, tab and formula.
+GALLERY = [
+    *((page, None, {}) for page in PAGES),
+    ("least_squares", "row", {"quadratic": True}),
+    ("discriminant", "clusters", {"model": "qda"}),
+    ("logistic", "clusters", {}),
+    ("logistic", "gap", {}),
+    ("logistic", "blobs", {"start": "0,5,-5"}),
+    *(("descent", "blobs", {"loss": loss, "steps": 8}) for loss in ("zero_one", "perceptron", "squared")),
+    ("descent", "blobs", {"loss": "hinge", "single": True, "intercept": True, "steps": 8}),
+    ("perceptron", "gap", {"batch": True}),
+    ("perceptron", "gap", {"batch": True, "start": "1,1,-1"}),
+    ("perceptron", "rings", {"quadratic": True, "start": "1,1,1,0,0,0", "steps": 8}),
+    ("margin", "gap", {"animation": "solver"}),
+    ("margin", "blobs", {}),
+    ("margin", "blobs", {"soft": True}),
+    ("margin", "rings", {"quadratic": True}),
+    ("mixture", "line", {}),
+    ("compare", "iris", {"methods": "lda,qda,logistic,soft", "samples": 5}),
+]
+
+
+def gallery_view(page, data, options):
+    return view_of(page, data and load(data), **options)
