@@ -1,0 +1,154 @@
+import csv
+import io
+import sys
+import urllib.request
+from urllib.parse import urlsplit
+
+import numpy as np
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import METHOD_PAGES
+from tests.scene.scenes import opened, points_at
+from ui.scene.scene import Scene
+from ui.scene.scene_file import write_scene
+from ui.scene.typed import listed
+from ui.shell.navigation import TITLES
+
+COLUMNS = ["<b>x</b>", "$a_1$ :smile:"]
+CLASSES = ["*x* =1+1 </script>", '"; import os <i>y</i>']
+MARKUP = "b:text-is('x'), em:text-is('x'), i:text-is('y'), tspan:text-is('x'), tspan:text-is('y')"
+
+
+def csv_of(header, rows):
+    text = io.StringIO()
+    csv.writer(text).writerows([header, *rows])
+    return text.getvalue().encode()
+
+
+def sample(n, classes=("a", "b")):
+    x = np.random.RandomState(0).randn(n, 2).tolist()
+    return [(u + 2 * (i % 2), v, classes[i % 2]) for i, (u, v) in enumerate(x)]
+
+
+def upload(tab, content, name="data.csv"):
+    tab.press("Your own data")
+    dialog = tab.page.get_by_role("dialog")
+    dialog.locator("input[type=file]").set_input_files({"name": name, "mimeType": "", "buffer": content})
+    return dialog
+
+
+def points_in(url):
+    return opened(urlsplit(url).query).points
+
+
+def shown_text(locator):
+    return locator.inner_text().replace("\u2060", "")
+
+
+def test_an_upload_stays_out_of_the_address_and_survives_a_reload(tab):
+    upload(tab.open("logistic?data=gap"), csv_of(["u", "v", "class"], sample(30)))
+    tab.press("Load the points")
+    tab.shows(points=30)
+    expect(tab.page.get_by_role("dialog")).to_have_count(0)
+    tab.press("Undo")
+    tab.shows(points=40).press("Redo")
+    expect(tab.shows(points=30).page).to_have_url(f"{tab.url}/logistic?data=tab")
+    tab.page.reload()
+    tab.shows(points=30)
+
+
+def test_names_stay_text_in_the_dialog_and_on_every_page(tab):
+    rows = [*sample(30, CLASSES), ("*x*", 1, CLASSES[0])]
+    dialog = upload(tab.open("least_squares"), csv_of([*COLUMNS, "class"], rows), "*x* :smile:.csv")
+    expect(dialog).to_contain_text("30 points")
+    for name in (*CLASSES, "“*x*” in “<b>x</b>”", "*x* :smile:.csv"):
+        assert name in shown_text(dialog)
+    tab.press("Load the points")
+    for page in METHOD_PAGES:
+        tab.go_to(TITLES[page])
+        expect(tab.page).to_have_url(f"{tab.url}/{page}?data=tab")
+        tab.shows(points=30)
+        for name in COLUMNS if page == "mixture" else COLUMNS + CLASSES:
+            expect(tab.stage).to_contain_text(name)
+        assert tab.page.locator(MARKUP).count() == 0
+        assert "😄" not in tab.page.locator("body").inner_text()
+
+
+def test_a_scene_file_opens_from_the_projectors_dials(tab):
+    points = points_at([(1, 1, 0), (2, 2, 1), (0, 3, 0)])
+    tab.open("margin?present=1").page.keyboard.press("d")
+    upload(tab, write_scene(Scene(points), "perceptron", points, 2), "hall.json")
+    tab.press("Open the scene")
+    tab.shows(points=3, step=2)
+    expect(tab.page).to_have_url(f"{tab.url}/perceptron?present=1&data=tab")
+
+
+def test_pasted_cells_load_after_the_dialog_was_dismissed(tab):
+    tab.open("margin").press("Your own data")
+    tab.page.get_by_role("dialog").get_by_role("button", name="Close").click()
+    expect(tab.page.get_by_role("dialog")).to_have_count(0)
+    tab.press("New sample")
+    tab.answered().press("Your own data")
+    tab.page.get_by_label("Or paste cells").fill("wait\n1,5\n2,5\n2\n7,25\n8\n9")
+    tab.press("Read the cells")
+    tab.press("Load the points")
+    expect(tab.shows(points=6).page).to_have_url(f"{tab.url}/mixture?data=tab")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads Linux's count of the bytes written.")
+def test_an_upload_reaches_neither_the_disk_nor_the_log_and_is_freed(tab, server):
+    content = csv_of(["u", "v", "class"], [*sample(150_000, ("hush", "shush")), ("hush", 1, "hush")])
+    tab.open("discriminant")
+    process = psutil.Process(server.process.pid)
+    before = process.io_counters().write_chars
+    expect(upload(tab, content, "hush.csv")).to_contain_text("150,000 points")
+    assert process.io_counters().write_chars - before < len(content) / 2
+    with urllib.request.urlopen(f"{server.url}/_stcore/metrics?families=cache_memory_bytes") as answer:
+        kept = [line for line in answer.read().decode().splitlines() if "UploadedFileManager" in line]
+    assert all(line.endswith(" 0") for line in kept)
+    tab.press("Load the points")
+    tab.shows(points=150_000)
+    assert "hush" not in server.log
+
+
+def test_an_exercise_is_typed_into_an_empty_table(tab):
+    page = tab.open("perceptron?data=empty").page
+    page.get_by_text("The points, as a table").click()
+    grid, editor = page.locator(".dvn-scroller"), page.locator(".gdg-input")
+
+    def click_row(number, across):
+        grid.click(position={"x": across, "y": 31 * number + 15})
+
+    def type_cell(text):
+        if not editor.count():
+            page.keyboard.press("Enter")
+        expect(editor).to_be_focused()
+        page.keyboard.type(text, delay=50)
+        expect(editor).to_have_value(text)
+        page.keyboard.press("Tab")
+        expect(editor).to_have_count(0)
+
+    for number, (x, y) in enumerate([("0,01", "0.02"), ("-1/50", "0.01")], 1):
+        click_row(number, 90)
+        expect(editor).to_be_focused()
+        type_cell(x)
+        expect(page.get_by_text(f"Row {number} is not used")).to_be_visible()
+        type_cell(y)
+        expect(page.get_by_text("is not used")).to_have_count(0)
+    page.keyboard.press("Enter")
+    page.get_by_role("option", name="B", exact=True).click()
+    page.wait_for_url(lambda url: 1 in points_in(url).y)
+    tab.shows(points=2, outcome="converged")
+    points = points_in(page.url)
+    assert listed(points) == [(0.01, 0.02, 0), (-0.02, 0.01, 1)] and points.frame[1] < 0.1
+
+    click_row(1, 15)
+    page.keyboard.press("Delete")
+    cells = page.get_by_test_id("data-grid-canvas").locator("tbody tr td:first-child")
+    expect(cells.first).to_have_text("-1/50")
+    expect(tab.stage).not_to_have_attribute("data-points", "2")
+    tab.press("Undo")
+    tab.shows(points=2)
+    expect(cells.first).to_have_text("0.01")
