@@ -58,6 +58,7 @@ def regions(student):
 
 @check
 def indicator_matrix(student):
+    student.open_tab("Probe")
     for spot in (student.view.raw[0], (4, 3)):
         student.drag("probe", spot)
         (fitted,) = student.view.model.scores([spot])
@@ -87,12 +88,12 @@ def masking(student):
     student.reveal()
     view = student.view
     assert view.masked == [1]
-    assert (view.predicted[view.y == 1] == 1).mean() < 0.3
+    assert (view.predicted[view.y == 1] == 1).mean() == approx(0.25, abs=0.05)
     assert view.model.scores(view.x)[:, 1] == approx(1 / 3, abs=0.2)
     assert (fit_lda(view.x, view.y).model.predict(view.x) == view.y).mean() > 0.95
     student.set("Quadratic features", True)
     assert student.view.errors <= 5
-    return "The middle one"
+    return "About a quarter"
 
 
 @check
@@ -335,11 +336,12 @@ def e_and_m(student):
     view = student.view
     assert student.visitor.step == 0 and view.titles[0].lower().startswith("waiting")
     gamma = view.run.steps[0].responsibilities(view.x)
-    assert ((gamma > 0.2) & (gamma < 0.8)).any()
+    between = (view.x[:, 0] > 60) & (view.x[:, 0] < 70)
+    assert between.any() and gamma[between].min() > 0.3
     assert view.run.steps[1].means[:, 0] == approx(view.x[:, 0] @ gamma / gamma.sum(axis=0))
     assert np.diff(view.run.log_likelihoods).min() > -1e-9
     student.reads("to −1034", "54.6 and 80.1")
-    return "Never"
+    return "Each gets a share"
 
 
 @check

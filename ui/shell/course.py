@@ -4,7 +4,8 @@ from itertools import groupby
 
 import streamlit as st
 
-from ..files.lessons import lessons, shelf
+from ..files.lessons import Lesson, lessons, shelf
+from ..files.thumbnails import thumbnail
 from ..stage.component import carry_sources
 from .navigation import enter, page_file
 from .reading import show_glossary
@@ -21,19 +22,27 @@ def course_page() -> None:
     with st.container(key="course"):
         st.header("Lessons", anchor=False)
         st.markdown(
-            "Each takes a minute or two: predict, do one thing, then read why. Your own points are kept."
+            "Each takes a minute or two: predict, do one thing, then read why. "
+            "Begin with the first, or pick any. Your own points are kept."
         )
         for complaint in filter(None, [visitor.notice, *shelf()[1]]):
             st.warning(as_text(complaint))
-        numbered = enumerate(lessons().values(), 1)
+        groups = groupby(enumerate(lessons().values(), 1), lambda item: item[1].group)
         with st.container(key="groups"):
-            for group, members in groupby(numbered, lambda item: item[1].group):
-                with st.container():
-                    st.subheader(as_text(group), anchor=False)
-                    for number, lesson in members:
-                        label = as_text(f"{number}. {lesson.title}")
-                        st.page_link(
-                            page_file(lesson.page), label=label, query_params={"lesson": lesson.slug}
-                        )
-        with st.expander("Glossary, with the German terms"):
-            show_glossary()
+            for index, (title, members) in enumerate(groups):
+                with st.container(key=f"group-{index}"):
+                    _show_group(title, dict(members))
+        glossary = st.expander("Glossary, with the German terms", key="glossary", on_change="rerun")
+        if glossary.open:
+            with glossary:
+                show_glossary()
+
+
+def _show_group(title: str, numbered: dict[int, Lesson]) -> None:
+    st.markdown(f"![]({thumbnail(numbered[min(numbered)].page)})")
+    st.subheader(as_text(title), anchor=False)
+    for number, lesson in numbered.items():
+        label = f"**{number}** {as_text(lesson.title)}"
+        st.page_link(
+            page_file(lesson.page), label=label, query_params={"lesson": lesson.slug}, width="stretch"
+        )
