@@ -119,8 +119,12 @@ def test_the_steps_wait_for_compares_test_errors(comparing):
 
 
 def test_the_animation_waits_for_every_resample(comparing):
-    still = picture_in(export_file(comparing, "compare", "animation"))["plane"]["still"]
-    assert sum("20 resamples" in trace["style"]["name"] for trace in still) == 3
+    finished = visitor_at("compare", "samples=20")
+    finished.view("compare")
+    list(finished.chores)
+    assert [len(entry.resampled) for entry in finished.view("compare").entries] == [20, 20, 20]
+    early, late = (picture_in(export_file(each, "compare", "animation")) for each in (comparing, finished))
+    assert early == late
 
 
 def test_an_edit_during_the_wait_changes_neither_the_file_nor_the_new_work(comparing, monkeypatch):

@@ -106,7 +106,8 @@ def test_a_scene_without_a_result_still_gives_a_script_that_runs(page, n):
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize(("page", "query"), [*((page, "") for page in PAGES), ("compare", EVERY_METHOD)])
 def test_the_scikit_learn_lines_run_and_mostly_agree(page, query):
-    view = view_of(page, query, load("gap"))
+    np.random.seed(0)  # scikit-learn shuffles with the global generator
+    view = view_of(page, query or "intercept=1" * (page == "descent"), load("gap"))
     script = re.sub(r"(?m)^#   ", "", write_script(view, ""))
     assert script.count("\npeer = ") == len(view.calls())
     names = executed(script)

@@ -75,6 +75,7 @@ export class Sheet {
    * @param {number} room
    */
   #wrap(text, room) {
+    /** @type {string[]} */
     const lines = [];
     // XML cannot hold control characters.
     let rest = [...text.replace(/[\s\p{Cc}\p{Cs}\ufffe\uffff]+/gu, " ").trim()];
@@ -97,7 +98,7 @@ export class Sheet {
     const [across, up] = [
       `translate(${margin.l + innerWidth / 2} ${margin.t + innerHeight + 2.8 * em})`,
       `translate(${1.3 * em} ${margin.t + innerHeight / 2}) rotate(-90)`,
-    ].map((transform, axis) => svg("g", { transform, "text-anchor": "middle" }, ...this.#text(this.titles[axis], 0, 0)));
+    ].map((transform, at) => svg("g", { transform, "text-anchor": "middle" }, ...this.#text(this.titles[at], 0, 0)));
     const keys = this.keys.flatMap(({ swatch, lines, x, y }) => {
       const box = { x, y, width: 1.6 * em, height: 1.2 * em };
       const text = this.#text(lines, x + (swatch ? 2 * em : 0), y + 0.95 * em);
@@ -128,7 +129,8 @@ export class Sheet {
       const place = { transform: `translate(${short(left)} ${short(top)})`, ...(faint ? { opacity: 0.22 } : {}) };
       const d = symbolPath(symbol, radius).replace(/-?\d+\.\d+(e-\d+)?/g, (number) => short(Number(number)));
       const shape = svg("path", { ...place, d, fill: colour, "stroke-width": short(radius / 6) });
-      const ring = { r: short(reach), stroke: tint(ALERT, look), "stroke-width": radius > 3.5 ? 1.4 * look.scale : 0.8 };
+      const thickness = radius > 3.5 ? 1.4 * look.scale : 0.8;
+      const ring = { r: short(reach), stroke: tint(ALERT, look), "stroke-width": thickness };
       return ringed ? [shape, svg("circle", { ...place, ...ring, fill: "none" })] : [shape];
     });
     const clip = svg("clipPath", { id: "inside" }, svg("rect", { x, y, width, height }));

@@ -28,7 +28,7 @@ export async function saveVideo({ root, plane, player, picture: { frames } }, na
   const durations = frames.map((_, index) => stepMs(index) / speed + (index === frames.length - 1 ? END_MS : 0));
   const total = durations.reduce((sum, duration) => sum + duration);
   const bar = el("progress", { max: String(total), value: "0", "aria-label": "Recording" });
-  const hint = `It takes about ${Math.ceil(total / 1000)} seconds. Keep this tab in front. Close this window to cancel.`;
+  const hint = `It takes about ${Math.ceil(total / 1000)} seconds. Keep this tab in front. Close this to cancel.`;
   const dialog = openDialog(root, "Recording the video", bar, el("p", {}, hint));
   const camera = await cameraOn(plane);
   await camera.compose(0, 1);
