@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .conditioning import Whitened, bounded
-from .inputs import LARGEST, as_finite, as_labelled, as_points
+from .inputs import LARGEST, as_finite, as_points
 from .run import Array
 
 
@@ -44,12 +44,6 @@ class Affine:
         return np.asarray((self.coef[:, 1:] @ (points - centre).T + at_centre[:, None]).T)
 
 
-def indicator(y: ArrayLike, k: int) -> Array:
-    """The (n, k) matrix Y, with a 1 in the column of each point's class."""
-    _, codes, _ = as_labelled(np.zeros((np.size(y), 1)), y, most_classes=k)
-    return one_hot(codes, k).T
-
-
 def one_hot(codes: Array, k: int) -> Array:
-    """Yᵀ, (k, n), from codes that are already checked."""
+    """Yᵀ, (k, n), with a 1 in the row of each point's class. The codes are already checked."""
     return np.equal(codes, np.arange(k)[:, None]).astype(float)

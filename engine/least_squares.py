@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .affine import Affine, indicator, one_hot
+from .affine import Affine, one_hot
 from .conditioning import blocks, bounded, outer_sum, scatter, whiten
 from .discriminant import fit_lda
 from .inputs import as_labelled, lacks_classes
 from .rules import Classifier
 from .run import Array, Outcome, Run
 
-__all__ = ["LeastSquares", "fit_least_squares", "indicator", "masked_classes"]
+__all__ = ["LeastSquares", "fit_least_squares", "masked_classes"]
 
 # LDA "keeps clearly more" of a class if it keeps this much more of it than least squares does.
 CLEARLY_MORE = 0.25

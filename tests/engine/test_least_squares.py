@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.linear_model import LinearRegression
 
-from engine.least_squares import fit_least_squares, indicator, masked_classes
+from engine.least_squares import fit_least_squares, masked_classes
 from tests.engine.fit_samples import blobs
 from tests.engine.hard_cases import cases, load
 
@@ -21,12 +21,6 @@ def test_agrees_with_scikit_learn(k, p):
     x, y = blobs(20_000, k, p)
     oracle = LinearRegression().fit(x, np.eye(k)[y])
     assert_allclose(fit_least_squares(x, y).model.coef, np.c_[oracle.intercept_, oracle.coef_], atol=1e-12)
-
-
-def test_indicator():
-    assert indicator([2, 0], 3).tolist() == [[0, 0, 1], [1, 0, 0]]
-    with pytest.raises(ValueError, match="class codes"):
-        indicator([3], 3)
 
 
 def test_thin_data_is_not_flat():
