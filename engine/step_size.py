@@ -18,7 +18,7 @@ def brisk_rate(loss: Loss, x: Array, y: Array, start: Array, intercept: bool, ba
     The safe rate allows for the curvature at w = 0. Near the minimum most points are far from the line
     and add none, so steps of that size crawl there.
     """
-    safe = min(safe_rate(loss, x, intercept, batch), LARGEST / 10)
+    safe = float(np.clip(safe_rate(loss, x, intercept, batch), 1 / LARGEST, LARGEST / 10))
     if loss is not Loss.logistic or not batch:
         return safe
     signed = signed_points(*as_two_classes(x, y))

@@ -134,7 +134,8 @@ def test_a_coefficient_that_symmetry_makes_zero_is_shown_as_zero(page):
         for across in (-1, 1)
         for up in (-1, 0.3, 0.7)
     ]
-    shown = sent(view_of(page, own_points(x, [0] * 6 + [1] * 6), probe="1,1"))
+    probe = {} if page == "compare" else {"probe": "1,1"}
+    shown = sent(view_of(page, own_points(x, [0] * 6 + [1] * 6), **probe))
     cards = [panel["card"] for panel in shown["panels"].values()]
     # Newton's card also shows the last gradient, which really is tiny.
     cards += [shown["frames"][-1]["card"]] * (page != "logistic")

@@ -77,6 +77,7 @@ def test_any_scene_gives_a_sound_picture(page, seed):
         ("least_squares", 1, {"quadratic": True, "section": "0,0,1e50,0"}, "put back"),
         ("discriminant", 1e45, {"quadratic": True}, "too large to square"),
         ("descent", 3e-31, {"steps": 2}, ""),
+        ("descent", 1e45, {"steps": 2}, ""),
         ("perceptron", 1e45, {"steps": 2}, ""),
         ("perceptron", 1, {"start": "1e50,1e-300,0", "steps": 2}, ""),
     ],

@@ -24,7 +24,7 @@ CALL = Call(
     "It codes the classes as ±1 and not as 1 and 0. That changes the coefficients, and not the predictions.",
 )
 LEVELS = (0.0, 0.5, 1.0)
-ROWS_SHOWN = 3
+ROWS_SHOWN = 2
 
 
 class LeastSquaresView(ClassifierView[Run[LeastSquares]]):
@@ -105,7 +105,7 @@ class LeastSquaresView(ClassifierView[Run[LeastSquares]]):
             "own": self.own_panel,
         }
 
-    def _rows_of(self, rows: Sequence[int]) -> Grid:
+    def _rows_of(self, rows: Sequence[int], title: str = "Point") -> Grid:
         cells = [
             [
                 f"{self.rows[i] + 1:,}",
@@ -114,7 +114,7 @@ class LeastSquaresView(ClassifierView[Run[LeastSquares]]):
             ]
             for i in rows
         ]
-        return Grid(["Point", "Row of X", "Row of Y"], cells, [self.colours[self.y[i]] for i in rows])
+        return Grid([title, "Row of X", "Row of Y"], cells, [self.colours[self.y[i]] for i in rows])
 
     def _matrices_panel(self) -> Panel:
         columns = [[name, vec(row)] for name, row in zip(self.names, self.tidy(self.model.coef), strict=True)]
@@ -126,7 +126,8 @@ class LeastSquaresView(ClassifierView[Run[LeastSquares]]):
         )
 
     def probe_rows(self, features: Array) -> Sequence[Row]:
-        fitted = self.model.scores(features)[0]
+        # The Ŷₖ sum to 1, so anything past these decimals is rounding.
+        fitted = self.model.scores(features)[0].round(12)
         terms = zip(self.names, self.model.coef, fitted, strict=True)
         rows = [
             [name, self.substituted(coef, features) * (not self.quadratic), num(value)]
@@ -137,9 +138,9 @@ class LeastSquaresView(ClassifierView[Run[LeastSquares]]):
             ["", "(1, x)·β̂ₖ", "Ŷₖ"],
             [*rows, ["Sum", "", num(fitted.sum())]],
             self.colours,
-            int(fitted.argmax()),
+            int(self.model.predict(features)[0]),
         )
-        return [grid, "The nearest point:", self._rows_of([nearest])]
+        return [grid, self._rows_of([nearest], "Nearest point")]
 
     def objective(self, coef: Array) -> tuple[str, float, float]:
         yours = squared_error_at_best_scale(Hyperplane(coef).value(self.x), self.y)

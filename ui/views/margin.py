@@ -45,7 +45,7 @@ HARD = Call(
     ("sklearn.svm", 'SVC(kernel="linear", C=1e6, max_iter=1_000_000)'),
     "It has no hard margin: a huge cost only imitates one. Its positive side is class 1, not class 0.",
 )
-LISTED = 6
+LISTED = 5
 
 
 def soft_call(cost: float) -> Call[Run[Band]]:
