@@ -17,7 +17,8 @@ CLICKS = 11
 # Points: the most for a click as a multiple of the floor, the least frames and the least refits a second.
 TARGETS = {200: (1.5, 55, 12), 2000: (2, 45, 8)}
 # Resolves just after the first paint that follows a change of one of the stage's attributes.
-WATCH = """([start, attribute]) => { window.timed = new Promise((done) => addEventListener(start, ({ timeStamp }) => {
+WATCH = """([start, attribute]) => {
+window.timed = new Promise((done) => addEventListener(start, ({ timeStamp }) => {
   const stage = document.querySelector("[data-testid=stage]");
   const before = stage.getAttribute(attribute);
   new MutationObserver((_, observer) => {

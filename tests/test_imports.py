@@ -42,8 +42,8 @@ def test_the_engine_needs_numpy_and_scipy_alone():
 
 def test_slow_libraries_stay_off_the_first_paint():
     program = (
-        "import sys, ui.shell.frame; from ui.shell.reply import reply_to; from ui.shell.visitor import Visitor;"
-        "[reply_to(Visitor(), page) for page in ui.shell.frame.PAGES];"
+        "import sys; from ui.shell.frame import PAGES, Visitor, reply_to;"
+        "[reply_to(Visitor(), page) for page in PAGES];"
         "print([name for name in ('pandas', 'pyarrow', 'scipy.optimize') if name in sys.modules])"
     )
     done = subprocess.run(

@@ -5,10 +5,12 @@ from playwright.sync_api import expect
 
 from tests.browser.driver import METHOD_PAGES
 
-SMALLEST_TEXT = """(stage) => Math.min(...[...stage.querySelectorAll("p, h2, li, td, th, button, text, .katex")]
+SMALLEST_TEXT = """(stage) => Math.min(...[...stage
+  .querySelectorAll("p, h2, li, td, th, button, text, .katex")]
   .filter((element) => element.checkVisibility() && element.textContent)
   .map((element) => parseFloat(getComputedStyle(element).fontSize)))"""
-CLIPPED = """(stage) => [stage, ...stage.querySelectorAll(".card, .side, .linked, .toolbar, .player, .legend")]
+CLIPPED = """(stage) => [stage, ...stage
+  .querySelectorAll(".card, .side, .linked, .toolbar, .player, .legend")]
   .filter((part) => part.scrollHeight > part.clientHeight + 2 || part.scrollWidth > part.clientWidth + 2)
   .map((part) => part.className)"""
 

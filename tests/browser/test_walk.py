@@ -114,7 +114,7 @@ class Walk:
         if self.page != "mixture":
             self.settle()
             fit = self.tab.stage.get_attribute("data-fit")
-            self.tab.sidebar.get_by_text("Quadratic features").click()
+            self.tab.sidebar.get_by_test_id("stCheckbox").first.get_by_role("paragraph").click()
             expect(self.tab.stage).not_to_have_attribute("data-fit", fit)
             self.commit(self.model)
 

@@ -116,7 +116,9 @@ class Visitor:
                 self.open_lesson(query["lesson"])
             if "lesson" not in query or "data" in query:
                 self.history, self.destination = History(from_query(query, page, TABLES)), None
-            self.show_step(int(STEP.clean(query["step"])) if "step" in query else None)
+                self.show_step(None)
+            if "step" in query:
+                self.show_step(int(STEP.clean(query["step"])))
             self.wants_tab = query.get("data") == IN_TAB
         except SceneError as error:
             self.notice = f"This link could not be opened. {error}"

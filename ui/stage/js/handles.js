@@ -44,6 +44,7 @@ export class Handles {
   }
 
   place() {
+    if (!this.figure.visible) return;
     for (const place of this.#placers) place();
   }
 

@@ -1,6 +1,7 @@
 // The strip that leads through a lesson: predict, do, explain.
 
 import { button, el, refill } from "./dom.js";
+import { hand } from "./tools.js";
 
 // It outlives a page, so that a look at another method does not start the lesson over.
 const progress = { slug: "", guess: -1, phase: 0 };
@@ -11,6 +12,8 @@ export class LessonStrip {
   #head = el("header");
   #text = el("p", { "aria-live": "polite" });
   #actions = el("div", { class: "actions" });
+  /** The buttons outlive a reply, so they must look up the newest lesson. @type {Lesson | null} */
+  #lesson = null;
 
   /** @param {(edit: Edit) => void} send */
   constructor(send) {
@@ -20,13 +23,17 @@ export class LessonStrip {
 
   /** @param {Lesson | null} lesson */
   show(lesson) {
+    this.#lesson = lesson;
     this.element.hidden = !lesson;
-    if (progress.slug !== lesson?.slug) Object.assign(progress, { slug: lesson?.slug ?? "", guess: -1, phase: 0 });
+    if (progress.slug !== (lesson?.slug ?? "")) {
+      Object.assign(progress, { slug: lesson?.slug ?? "", guess: -1, phase: 0 });
+      Object.assign(hand, { tool: "add", label: 0 });
+    }
     if (!lesson) return;
     const hadFocus = this.element.contains(document.activeElement);
     const goTo = (/** @type {number} */ phase, guess = progress.guess) => () => {
       Object.assign(progress, { phase, guess });
-      this.show(lesson);
+      this.show(this.#lesson);
     };
     const { phase, guess } = progress;
     refill(this.#head, [lesson.slug, phase], () => this.#heading(lesson, goTo));

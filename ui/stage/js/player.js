@@ -61,6 +61,10 @@ export class Player {
     return this.frames.length === this.count;
   }
 
+  get isWaiting() {
+    return this.#waiting.length > 0;
+  }
+
   /** @returns {Frame | undefined} */
   get frame() {
     return this.frames[this.complete ? this.index : 0];

@@ -97,17 +97,21 @@ export class Stage {
     this.progress.value = reply.progress ?? 0;
     this.toolbar.show();
     screen.show(reply, this.outbox.pending);
+    this.toolbar.showKept();
     this.#showStatus();
     followInAddress(reply.address);
   }
 
   #showStatus() {
-    const { root, plane } = this.screen;
+    const { root, plane, player } = this.screen;
     const pending = String(this.outbox.pending.length);
     const text = isConnected() ? "Waiting for the server…" : "No connection. Your points are kept, and will be sent.";
     if (root.dataset.pending !== pending) root.dataset.pending = pending;
     if (this.status.textContent !== text) this.status.textContent = text;
-    this.status.classList.toggle("waiting", !isConnected() || this.outbox.waitedMs > 400);
+    // Frames that are fetched ahead of need keep nobody waiting.
+    const isAwaited = pending !== "0" || player.isWaiting || this.#errands.length > 0;
+    this.status.classList.toggle("waiting", !isConnected() || (isAwaited && this.outbox.waitedMs > 400));
+    this.status.classList.toggle("ahead", this.outbox.edits.length > 0 && !isAwaited);
     this.invitation.hidden = plane.points.length > 0;
   }
 
@@ -165,7 +169,7 @@ export class Stage {
 
   toggleGhost() {
     this.screen.plane.toggleGhost();
-    this.toolbar.show();
+    this.toolbar.showKept();
   }
 
   toggleHidden() {

@@ -28,7 +28,7 @@ export class Toolbar {
     const clear = button("Clear", send("clear"), { icon: "clear", help: "Clear: start on an empty plane" });
     this.keep = button("", () => stage.toggleGhost());
     this.hide = button("", () => stage.toggleHidden());
-    this.present = button("", () => present(!isPresenting()));
+    this.present = button("", () => present(!isPresenting()), { kind: "labelled" });
     this.element = el(
       "div",
       { class: "toolbar" },
@@ -64,13 +64,16 @@ export class Toolbar {
     const busy = outbox.pending.length > 0;
     this.undo.disabled = !reply.canUndo && !busy;
     this.redo.disabled = !reply.canRedo && !busy;
-    const keep = screen.plane.hasGhost ? "Drop kept line" : "Keep this line";
-    dress(this.keep, keep, { icon: "keep", label: keep, help: `${keep}, for before and after (K)` });
     const hide = reply.hidden ? "Reveal" : "Hide";
     dress(this.hide, `${hide} the result`, { icon: "hide", label: hide, help: `${hide} the result (H)` });
     this.hide.classList.toggle("calling", reply.hidden);
     if (isPresenting()) dress(this.present, "Leave", { icon: "close", help: "Leave projector mode (Esc)" });
     else dress(this.present, "Present", { icon: "present", label: "Present", help: "Fill the screen (P)" });
+  }
+
+  showKept() {
+    const keep = this.stage.screen.plane.hasGhost ? "Drop kept line" : "Keep this line";
+    dress(this.keep, keep, { icon: "keep", label: keep, help: `${keep}, for before and after (K)` });
   }
 
   /** @param {Reply} reply */
