@@ -96,3 +96,15 @@ def test_the_open_tab_follows_the_resampling_and_counts_what_has_no_answer():
     logistic = view.entries[2]
     assert card["title"] == "Over 20 new samples"
     assert 0 < int(card["rows"][0]["rows"][2][-1]) == 20 - len(logistic.resampled)
+
+
+def test_both_classes_sit_on_the_loss_curve():
+    (frame,) = sent(view_of("descent"), film=False)["frames"]
+    assert [len(x) for x, _ in frame["panels"]["losses"]] == [50, 50]
+
+
+def test_a_collapsed_component_is_drawn_as_a_thin_spike():
+    view = view_of("mixture", on="x2", means="70,96", variances="100,1")
+    (total,) = (trace.xy for trace in view.plane(view.steps[-1]) if trace.style["name"] == "Their sum")
+    above = np.flatnonzero(total[1] > view.home.top)
+    assert view.outcome == "collapsed" and total[0, above[-1] + 1] - total[0, above[0] - 1] < 1e-6

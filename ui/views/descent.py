@@ -65,7 +65,7 @@ RATE = Number(
 START = start_option("w₀ and then w. Without (1, x), w₀ stays 0. Empty starts from (0, 1, −1).")
 STEPS = budget_option(20_000)
 CURVE = np.linspace(-3, 3, 121)
-MOST_ON_CURVE = 150
+MOST_ON_CURVE = 100
 
 
 def _peer(loss: str, intercept: bool) -> tuple[str, str]:
@@ -237,7 +237,7 @@ class DescentView(ClassifierView[DescentRun]):
         }
 
     def _losses_panel(self) -> Panel:
-        sample = slice(None, None, self.used // MOST_ON_CURVE + 1)
+        sample = self.some_rows(MOST_ON_CURVE)
         x, y = self.x[sample], self.y[sample]
 
         def on_curve(step: int) -> list[Trace]:

@@ -99,6 +99,10 @@ class LabelledView(View[AnyRun]):
     def used(self) -> int:
         return len(self.rows)
 
+    def some_rows(self, most: int) -> Array:
+        """Evenly from each class in turn. A plain stride would miss one, since simulated rows alternate."""
+        return np.argsort(self.y, kind="stable")[:: (self.used - 1) // most + 1]
+
     def arguments(self) -> tuple[Any, ...]:
         return self.x, self.y
 

@@ -12,7 +12,8 @@ from engine.run import Array
 from .ink import CLASS_COLOURS, INK, MUTED, Trace, area, dots, line, outlined, path
 
 PALETTE = np.array([list(bytes.fromhex(colour[1:])) for colour in CLASS_COLOURS], dtype=float)
-DEVIATIONS = np.linspace(-4, 4, 49)
+# The two far nodes bring even the spike of a collapsing component back to the ground.
+DEVIATIONS = np.array([-12, *np.linspace(-4, 4, 49), 12])
 
 
 def blended(gamma: Array) -> Array:
@@ -38,12 +39,12 @@ class InPlane:
 class OnLine:
     def __init__(self, values: Array, span: tuple[float, float]) -> None:
         self.edges, self.density = histogram(values, *span)
+        self.bars = max(float(self.density.max()), 1 / (self.edges[-1] - self.edges[0]))
 
     def height(self, final: Mixture | None) -> float:
         """Room for the histogram and the fit, on a coarse ladder so that an edit seldom changes it."""
-        bars = max(float(self.density.max()), 1 / (self.edges[-1] - self.edges[0]))
         peak = 0.0 if final is None else float(final.weighted_densities(final.means).sum(axis=1).max())
-        return float(1.3 ** math.ceil(math.log(1.05 * min(max(bars, peak), 2 * bars), 1.3)))
+        return float(1.3 ** math.ceil(math.log(1.05 * min(max(self.bars, peak), 2 * self.bars), 1.3)))
 
     def backdrop(self) -> list[Trace]:
         heights = np.concatenate([[0], np.repeat(self.density, 2), [0]])
@@ -52,7 +53,8 @@ class OnLine:
     def of(self, mixture: Mixture) -> list[Trace]:
         # Each curve has a grid of its own, so that it stays smooth however narrow it gets.
         grids = mixture.means + np.sqrt(mixture.covariances[:, 0]) * DEVIATIONS
-        densities = mixture.weighted_densities(grids.reshape(-1, 1))
+        # Cut off above the picture, since Plotly drops a spike that ends far outside it.
+        densities = np.minimum(mixture.weighted_densities(grids.reshape(-1, 1)), 4 * self.bars)
         traces = []
         for j, grid in enumerate(grids):
             curve = path(grid, densities[j * len(grid) : (j + 1) * len(grid), j])

@@ -28,9 +28,7 @@ def surface_panel(view: "DescentView", start: Numbers) -> Panel:
     axes = [_axis(f"w{digit}", held[:, column]) for column, digit in ((1, "₁"), (2, "₂"))]
     terraced = view.loss is Loss.zero_one
     across, up = (np.linspace(axis.low, axis.high, TERRACE_NODES if terraced else NODES) for axis in axes)
-    stride = (view.used - 1) // MOST_POINTS + 1
-    # Taken from each class in turn, since the rows of simulated data alternate.
-    rows = np.argsort(view.y, kind="stable")[::stride]
+    rows = view.some_rows(MOST_POINTS)
 
     def heights(step: int) -> Array:
         others = np.delete(run.coefs[step], [1, 2])
@@ -56,7 +54,7 @@ def surface_panel(view: "DescentView", start: Numbers) -> Panel:
     )
     sliced = view.values["intercept"] or view.quadratic
     caption = "Drag the start here or in the plane." + " This is the slice at the current w₀." * sliced
-    return Panel(chart, caption=caption + f" Drawn from {len(rows):,} points." * (stride > 1))
+    return Panel(chart, caption=caption + f" Drawn from {len(rows):,} points." * (len(rows) < view.used))
 
 
 def _axis(title: str, values: Array) -> Axis:
