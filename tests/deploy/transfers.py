@@ -1,0 +1,28 @@
+"""An upload and a download, which travel beside the WebSocket and so are the first to break in a proxy."""
+
+import json
+
+import numpy as np
+
+
+def upload_points(tab, count, size=0, app=None):
+    """Loads a table of `count` points, which a column of notes pads to nearly `size` bytes."""
+    note = "n" * max(1, size // count - 20)
+    x = np.random.RandomState(0).randn(count, 2)
+    rows = [f"{u:.3f},{v:.3f},{'ab'[i % 2]},{note}" for i, (u, v) in enumerate(x)]
+    table = "\n".join(["u,v,class,note", *rows]).encode()
+    tab.press("Your own data")
+    field = (app or tab.page).locator("input[type=file]")
+    field.set_input_files({"name": "data.csv", "mimeType": "text/csv", "buffer": table})
+    tab.press("Load the points")
+    return tab.shows(points=count)
+
+
+def download(tab, label):
+    with tab.page.expect_download() as started:
+        tab.press(label)
+    return started.value.path()
+
+
+def saved_points(tab):
+    return json.loads(download(tab, "Save").read_bytes())["points"]
