@@ -2,13 +2,16 @@
 
 import inspect
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from typing import Any
 
 import numpy as np
 import orjson
+
+import engine
+from engine.simulate import simulate
 
 from ..scene.points import Points
 from ..scene.sources import dials_of, has_truth
@@ -24,7 +27,8 @@ PRINTED = ("coef", "width", "priors", "weights", "means", "covariances")
 def write_script(view: View[Any], title: str, most_rows: int | None = None) -> str:
     """Cut to `most_rows`, the script is for reading: it fails when run, and never fits part of the data."""
     points = view.points
-    head = [f'"""{title}, as run in Separatrix."""', _imports(simulated=has_truth(points))]
+    functions = [simulate] * has_truth(points) + [call.function for call in _calls(view).values()]
+    head = [f'"""{title}, as run in Separatrix."""', _imports(functions)]
     work = _work(view)
     if has_truth(points):
         settings = {key: points.source.settings[key] for key in ("n", "seed")} | dials_of(points.source)
@@ -32,7 +36,7 @@ def write_script(view: View[Any], title: str, most_rows: int | None = None) -> s
     elif len(points) <= MOST_INLINE:
         parts = [_names(points), _inline(points), *work]
     else:
-        results = "" if view.blocked else ", ".join(view.calls())
+        results = ", ".join(_calls(view))
         body = textwrap.indent("\n\n".join([*work, f"return {results}".rstrip()]), INDENT)
         parts = [
             f"\ndef main(x, y):\n{body}\n",
@@ -46,11 +50,19 @@ def write_script(view: View[Any], title: str, most_rows: int | None = None) -> s
     return "\n\n".join([*head, *parts]) + "\n"
 
 
-def _imports(*, simulated: bool) -> str:
-    installed, checkout = ["from separatrix import engine"], ["import engine"]
-    if simulated:
-        installed.append("from separatrix.engine.simulate import simulate")
-        checkout.append("from engine.simulate import simulate")
+def _calls(view: View[Any]) -> Mapping[str, Call[Any]]:
+    return {} if view.blocked else view.calls()
+
+
+def _name(function: Callable[..., Any]) -> str:
+    return f"engine.{function.__name__}" if function.__name__ in engine.__all__ else function.__name__
+
+
+def _imports(functions: Iterable[Callable[..., Any]]) -> str:
+    """What the package itself does not export comes from its module."""
+    sources = sorted({f"{f.__module__} import {f.__name__}" for f in functions if _name(f) == f.__name__})
+    installed = ["from separatrix import engine", *(f"from separatrix.{source}" for source in sources)]
+    checkout = ["import engine", *(f"from {source}" for source in sources)]
     otherwise = "except ImportError:  # not installed: keep this file beside the folder engine/"
     return "\n".join(["import numpy as np\n\ntry:", *_indented(installed), otherwise, *_indented(checkout)])
 
@@ -97,7 +109,7 @@ def _work(view: View[Any]) -> list[str]:
     parts = ["\n".join(view.preparation())]
     for name, call in view.calls().items():
         arguments = ["x[:, :2]", *data[1:]] if call.plain else data
-        fit = _statement(f"{name} = engine.{call.function.__name__}", [*arguments, *_chosen(call)])
+        fit = _statement(f"{name} = {_name(call.function)}", [*arguments, *_chosen(call)])
         report = _report(view.run.model) if name == "run" else _brief_report(name)
         parts += [f"{fit}\n{report}", _peer(call, arguments)]
     return [part for part in parts if part]

@@ -61,7 +61,7 @@ def _widget(option: Option, value: Any, labels: dict[str, str], common: dict[str
         case Number(step=None):
             st.number_input(label, option.low, option.high, value, **common)
         case Number():
-            st.slider(label, option.low, option.high, value, option.step, format="%g", **common)
+            st.slider(label, option.low, option.high, value, option.step, format="%.4g", **common)
         case Numbers():
             text = option.text(value).replace(",", ", ")
             st.text_input(label, text, placeholder=f"such as {option.example}", **common)

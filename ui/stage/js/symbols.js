@@ -37,6 +37,7 @@ export function symbolPath(symbol, r) {
  */
 export function symbolIcon(symbol, colour) {
   const paint = symbol.endsWith("-open") ? { fill: "none", stroke: colour, "stroke-width": 1.8 } : { fill: colour };
-  const shape = svg("path", { d: symbolPath(symbol.replace("-open", ""), 5), .../** @type {{ fill: string }} */ (paint) });
+  const d = symbolPath(symbol.replace("-open", ""), 5);
+  const shape = svg("path", { d, .../** @type {{ fill: string }} */ (paint) });
   return svg("svg", { class: "swatch", viewBox: "-8 -8 16 16", "aria-hidden": "true" }, shape);
 }
