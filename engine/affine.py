@@ -40,8 +40,10 @@ class Affine:
     def values(self, x: ArrayLike) -> Array:
         """(n, rows of `coef`)."""
         points = bounded(as_points(x, columns=self.coef.shape[1] - 1))
-        centre, at_centre = self.anchor or (0.0, self.coef[:, 0])
-        return np.asarray((self.coef[:, 1:] @ (points - centre).T + at_centre[:, None]).T)
+        centre, at_centre = self.anchor or (np.zeros(1), self.coef[:, 0])
+        # As columns, so that numpy's loops run along the long axis.
+        offsets = np.subtract(points.T, centre[:, None], order="C")
+        return np.asarray((self.coef[:, 1:].dot(offsets) + at_centre[:, None]).T)
 
 
 def one_hot(codes: Array, k: int) -> Array:

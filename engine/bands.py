@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .budget import as_count
+from .conditioning import batches
 from .inputs import as_finite
 from .margin import Band
 from .nearest import EPSILON
@@ -15,7 +16,6 @@ from .two_class import (
     as_positive,
     as_rows,
     as_two_classes,
-    batches,
     has_both_classes,
     middle,
     signed_points,

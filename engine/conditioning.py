@@ -4,6 +4,7 @@ Inside the solvers points are columns, (p, n), so that numpy's loops run along t
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,6 +30,12 @@ def bounded(values: Array, name: str = "x", limit: float = LARGEST) -> Array:
 
 def blocks(n: int) -> list[slice]:
     return [slice(first, first + BLOCK) for first in range(0, n, BLOCK)]
+
+
+def batches(count: int, n: int) -> Iterator[slice]:
+    """Slices of `count` rows, each so short that n values for each of its rows stay in the cache."""
+    size = max(1, 2 * BLOCK // max(n, 1))
+    return (slice(first, first + size) for first in range(0, count, size))
 
 
 def centre_columns(x: Array, out: Array) -> Array:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .conditioning import bounded, is_positive_definite
+from .conditioning import batches, bounded, is_positive_definite
 from .inputs import LARGEST, as_finite
 from .run import Array
 
@@ -22,6 +22,10 @@ def softmax(scores: Array) -> tuple[Array, Array]:
     return shares, largest + np.log(total)
 
 
+def finite_exp(logs: Array) -> Array:
+    return np.asarray(np.exp(np.minimum(logs, 700)))  # exp overflows at 710
+
+
 def whiteners(covariances: Array) -> Array:
     """For each Σ the triangular W with WᵀW = Σ⁻¹."""
     # An upper triangle is inverted without pivoting, which columns in very different units would mislead.
@@ -31,10 +35,11 @@ def whiteners(covariances: Array) -> Array:
 def log_gaussians(points: Array, means: Array, covariances: Array) -> Array:
     """(k, n) values of −½ log det 2πΣₖ − ½(x−μₖ)ᵀΣₖ⁻¹(x−μₖ) at (p, n) points."""
     result = np.empty((len(means), points.shape[1]))
-    for row, mean, whitener in zip(result, means, whiteners(covariances), strict=True):
-        z = whitener @ (points - mean[:, None])
-        log_det = len(mean) * LOG_2PI - 2 * np.log(whitener.diagonal()).sum()
-        row[:] = -0.5 * (log_det + np.einsum("pn,pn->n", z, z))
+    whitener = whiteners(covariances)
+    log_dets = len(points) * LOG_2PI - 2 * np.log(whitener.diagonal(axis1=1, axis2=2)).sum(axis=1)
+    for some in batches(len(means), points.size):
+        z = whitener[some] @ (points - means[some, :, None])
+        result[some] = -0.5 * (log_dets[some, None] + np.einsum("kpn,kpn->kn", z, z))
     return result
 
 

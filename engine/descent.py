@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from .budget import step_budget
 from .inputs import LARGEST, as_points
 from .losses import KINKS, Loss, gentlest_slopes, line_search, slopes
-from .margin import hulls_only_touch
+from .margin import hulls_come_apart
 from .nearest import is_separable
 from .perceptron import UPDATES_IF_NOT_SEPARABLE, run_rule
 from .rules import Hyperplane
@@ -86,7 +86,7 @@ def fit_descent(
     if loss is Loss.logistic:  # however the run ended, there may be no minimum to reach
         if is_separable(points, sign):
             outcome = Outcome.separable
-        elif hulls_only_touch(points, sign < 0):
+        elif hulls_come_apart(points, sign):
             outcome = Outcome.quasi_separable
     elif loss is Loss.perceptron and outcome is Outcome.step_limit and not is_separable(points, sign):
         outcome = Outcome.not_separable
@@ -226,7 +226,8 @@ def safe_rate(loss: Loss, x: ArrayLike, intercept: bool = True, batch: bool = Tr
             rate = (7 if batch else 2) / curvature
         case Loss.squared:  # and these below 1/curvature
             rate = (0.45 if batch else 0.2) / curvature
-    rate = max(rate, 1 / LARGEST)
+    # With room for `brisk_rate` to take a few times as much.
+    rate = min(max(rate, 1 / LARGEST), LARGEST / 10)
     power = math.floor(math.log10(rate))
     rounds = (float(f"{digit}e{exponent}") for digit in (1, 2, 5) for exponent in (power - 1, power))
-    return max(value for value in rounds if value <= rate)
+    return max(1 / LARGEST, *(value for value in rounds if value <= rate))

@@ -60,20 +60,23 @@ class Features:
 
     def to_plane(self, coef: ArrayLike) -> Array:
         """(..., 3) coefficients of (1, z₁, z₂), as those of the same function in (1, x₁, x₂)."""
-        intercept, slopes = self._split(coef)
-        slopes = slopes / self.scale
+        line = self._as_line(coef)
+        if not self.standardise:
+            return line
+        intercept, slopes = line[..., :1], line[..., 1:] / self.scale
         return np.concatenate([intercept - (slopes @ self.centre)[..., None], slopes], axis=-1)
 
     def from_plane(self, coef: ArrayLike) -> Array:
         """The inverse of `to_plane`."""
-        intercept, slopes = self._split(coef)
+        line = self._as_line(coef)
+        intercept, slopes = line[..., :1], line[..., 1:]
         return np.concatenate([intercept + (slopes @ self.centre)[..., None], slopes * self.scale], axis=-1)
 
-    def _split(self, coef: ArrayLike) -> tuple[Array, Array]:
+    def _as_line(self, coef: ArrayLike) -> Array:
         line = np.asarray(coef, dtype=float)
         if self.quadratic or line.shape[-1:] != (3,):
             raise ValueError("only three coefficients of linear features describe a line in the plane")
-        return line[..., :1], line[..., 1:]
+        return line
 
 
 def _mean_and_deviation(column: Array) -> Pair:

@@ -49,7 +49,8 @@ class Box(NamedTuple):
 
     def path(self, vertices: Sequence[Point]) -> Array:
         """A few vertices in box coordinates, as a path in the data's units."""
-        (x, y), (width, height) = self.centre, self.size
+        left, right, bottom, top = self
+        x, y, width, height = (left + right) / 2, (bottom + top) / 2, right - left, top - bottom
         return np.array([[x + width * u for u, _ in vertices], [y + height * v for _, v in vertices]])
 
     def place(self, path: Array) -> Array:
@@ -76,8 +77,8 @@ def ellipse(mean: ArrayLike, covariance: ArrayLike, radius: float = 2.0) -> Arra
     (a, b), (_, d) = np.asarray(covariance, dtype=float).tolist()
     shift = math.sqrt(max(a * d - b * b, 0.0))
     scale = radius / (math.sqrt(max(a + d + 2 * shift, 0.0)) or 1.0)
-    root = scale * np.array([[a + shift, b], [b, d + shift]])
-    return np.asarray(root @ _CIRCLE + np.asarray(mean, dtype=float)[:, None])
+    root = np.array([[scale * (a + shift), scale * b], [scale * b, scale * (d + shift)]])
+    return np.asarray(root.dot(_CIRCLE) + np.asarray(mean, dtype=float)[:, None])
 
 
 def convex_hull(x: Array) -> Array:
@@ -156,6 +157,12 @@ def strip(coef: Coef, low: float, high: float, box: Box) -> Array:
     if not slope:
         return _quad(normal, -OUT_OF_VIEW, OUT_OF_VIEW, box) if low <= value <= high else empty_path()
     return _quad(normal, _offset(low - value, slope), _offset(high - value, slope), box)
+
+
+def crosses(coef: Coef, box: Box) -> bool:
+    """Whether the line passes through the box."""
+    value, (a, b), slope = _in_box(coef, box)
+    return 2 * abs(value) < slope * (abs(a) + abs(b))
 
 
 def segment_in(coef: Coef, box: Box) -> Array | None:

@@ -14,14 +14,17 @@ def line_between(scores: Scores, first: int, second: int, box: Box) -> Array:
 
     They are read off three spots of the box. On timestamps, subtracting coefficients would lose every digit.
     """
-    spots = box.path([(0, 0), (1, 0), (0, 1)]).T
-    values = scores(spots)[:, [first, second]]
-    lead = values[:, 0] - values[:, 1]
-    rises = lead[1:] - lead[0]
-    rises[np.abs(rises) <= TIE * np.abs(values).max()] = 0
-    slopes = rises / (spots[1:] - spots[0]).diagonal()
-    intercept = lead[0] - slopes @ spots[0]
-    return np.array([intercept if abs(intercept) > TIE * np.abs(values).max() else 0.0, *slopes])
+    spots = box.path([(0, 0), (1, 0), (0, 1)])
+    (x, right, _), (y, _, top) = spots.tolist()
+    ours, theirs = scores(spots.T).T[[first, second]].tolist()
+    rounding = TIE * max(map(abs, ours + theirs))
+
+    def beyond_rounding(value: float) -> float:
+        return value if abs(value) > rounding else 0.0
+
+    lead, to_right, to_top = (a - b for a, b in zip(ours, theirs, strict=True))
+    across, up = beyond_rounding(to_right - lead) / (right - x), beyond_rounding(to_top - lead) / (top - y)
+    return np.array([beyond_rounding(lead - (across * x + up * y)), across, up])
 
 
 def without_rounding(coef: Array, sizes: Array) -> Array:
@@ -64,8 +67,11 @@ def fan_of_starts(x: Array, count: int) -> Array:
 
 def axis_of_means(x: Array, y: Array) -> Array:
     """(2, p): a segment through the two class means that lie furthest apart, reaching a little past both."""
-    means = np.array([x[y == code].mean(axis=0) for code in np.unique(y)])
-    spread = x.std(axis=0)
+    columns = x.T.copy()
+    means = np.array(
+        [columns.compress(y == code, axis=1).mean(axis=1) for code in np.bincount(y).nonzero()[0]]
+    )
+    spread = columns.std(axis=1)
     gaps = (((means[:, None] - means) / np.where(spread > 0, spread, 1)) ** 2).sum(axis=2)
     first, second = means[list(np.unravel_index(gaps.argmax(), gaps.shape))]
     reach = 0.6 * (second - first)

@@ -32,7 +32,7 @@ class Logistic(Affine, Classifier):
     def scores(self, x: ArrayLike) -> Array:
         """(n, K) log-odds against the last class, whose own are 0."""
         logits = self.values(x).T
-        return np.vstack([logits, np.zeros(logits.shape[1])]).T
+        return np.concatenate([logits, np.zeros((1, logits.shape[1]))]).T
 
     def posterior(self, x: ArrayLike) -> Array:
         """(n, K) probabilities of the classes."""

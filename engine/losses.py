@@ -6,11 +6,12 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .conditioning import batches
 from .inputs import as_finite
 from .line_search import logistic_slopes, search_kinks, search_logistic
 from .rosenblatt import is_mistake
 from .run import Array
-from .two_class import ROUNDING, as_rows, as_two_classes, batches, signed_points, weighted_sum
+from .two_class import ROUNDING, as_rows, as_two_classes, signed_points, weighted_sum
 
 
 class Loss(StrEnum):
@@ -86,6 +87,20 @@ def risks(loss: Loss, coefs: ArrayLike, x: ArrayLike, y: ArrayLike) -> Array:
             totals[some] = is_mistake(lines[some], signed) @ ones
         else:
             totals[some] = _values(loss, lines[some] @ signed) @ ones
+    return totals
+
+
+def rough_risks(loss: Loss, coefs: Array, x: ArrayLike, y: ArrayLike) -> Array:
+    """`risks` for a picture: logistic ones come twice as fast, but only to within about 1e-13."""
+    if loss is not Loss.logistic:
+        return risks(loss, coefs, x, y)
+    signed = signed_points(*as_two_classes(x, y))
+    totals = np.zeros(len(coefs))
+    for some in batches(len(coefs), signed.shape[1]):
+        margins = coefs[some] @ signed
+        # Logs are slow, so the terms are multiplied first. A thousand numbers up to 2 cannot overflow.
+        factors = np.multiply.reduceat(1 + np.exp(-np.abs(margins)), range(0, margins.shape[1], 1000), axis=1)
+        totals[some] = np.log(factors).sum(axis=1) - np.minimum(margins, 0).sum(axis=1)
     return totals
 
 

@@ -89,9 +89,11 @@ def _has_band(corral: Corral) -> bool:
 def hulls_only_touch(x: ArrayLike, y: ArrayLike) -> bool:
     """True when the hulls meet without overlapping: the widest band has width 0."""
     points, sign = as_two_classes(x, y)
-    if not has_both_classes(sign) or is_separable(points, sign):
-        return False
-    # Hulls that only touch come apart under the slightest pull along the line between their means.
+    return has_both_classes(sign) and not is_separable(points, sign) and hulls_come_apart(points, sign)
+
+
+def hulls_come_apart(points: Array, sign: Array) -> bool:
+    """Whether the slightest pull along the line between their means parts two hulls that meet."""
     spread = np.ptp(points, axis=0)
     varies = spread > 0
     scaled = (points - points[0])[:, varies] / spread[varies]

@@ -46,7 +46,7 @@ def fit_mixture(
     """
     points = bounded(as_points(x))
     (n, p), k = points.shape, as_count(k, "k", 1, MOST_COMPONENTS)
-    step_cost = n * k * (8 + p**2 / 4)
+    step_cost = n * (6 + k * (9 + 2 * p + p**2 / 4))
     budget = step_budget(max_steps, 1000, step_cost)
     slow_budget = step_budget(max_steps, 1000, SLOW_STEP * step_cost)
     if as_finite(tolerance, "tolerance", ()) < 0:
@@ -65,12 +65,13 @@ def fit_mixture(
     weights = np.bincount(groups, first.weights)
     theta = Parameters(weights, first.means[leaders] - cloud.centre, first.covariances[leaders])
     outcome, path, trace, collapsed = _iterate(cloud, theta, budget, slow_budget, tolerance * n)
+    split = first.weights / weights[groups]
 
     def model(step: int) -> Mixture:
         if step == 0:
             return first
         shares, means, covariances = (values[groups] for values in path[step]())
-        return Mixture(shares * (first.weights / weights[groups]), means + cloud.centre, covariances)
+        return Mixture.fitted(shares * split, means + cloud.centre, covariances)
 
     component = None if collapsed is None else leaders[collapsed]
     return MixtureRun(outcome, LazySteps(len(trace), model), np.array(trace), component, len(leaders) < k)

@@ -1,13 +1,14 @@
 """A mixture of Gaussians, and a good one to start EM from."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .budget import as_count
 from .conditioning import bounded, centre_columns, flat_ones, rounding_of, scatter
-from .densities import as_gaussians, as_shares
+from .densities import as_gaussians, as_shares, finite_exp
 from .em import Parameters, e_step, log_joint
 from .inputs import as_finite, as_points
 from .run import Array
@@ -30,13 +31,20 @@ class Mixture:
         centres, matrices = as_gaussians(means, covariances, len(shares))
         vars(self).update(weights=shares, means=centres, covariances=matrices)
 
+    @classmethod
+    def fitted(cls, weights: Array, means: Array, covariances: Array) -> Self:
+        """For an iterate of EM, which the fit has checked already."""
+        model, symmetric = cls.__new__(cls), (covariances + covariances.swapaxes(1, 2)) / 2
+        vars(model).update(weights=weights / weights.sum(), means=means, covariances=symmetric)
+        return model
+
     def log_weighted_densities(self, x: ArrayLike) -> Array:
         """(n, k) values of log πⱼgⱼ(x)."""
         return log_joint(*self._operands(x)).T
 
     def weighted_densities(self, x: ArrayLike) -> Array:
         """(n, k) values of πⱼgⱼ(x). They sum to the mixture's density."""
-        return np.asarray(np.exp(np.minimum(self.log_weighted_densities(x), 700)))  # exp overflows at 710
+        return finite_exp(self.log_weighted_densities(x))
 
     def responsibilities(self, x: ArrayLike) -> Array:
         """γ, (n, k)."""

@@ -1,16 +1,37 @@
 """What a view shows of EM beyond its iterates: the lower bound, and the optima of several starts."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .densities import softmax
+from .densities import finite_exp, softmax
+from .em import Parameters, log_joint
 from .inputs import as_finite
 from .mixture import MixtureRun
 from .mixture_model import Mixture
 from .run import Array, Outcome
+
+
+class Doubtful(NamedTuple):
+    """The point whose component is least clear, with its πⱼgⱼ(x) and its γ."""
+
+    row: int
+    densities: list[float]
+    gamma: list[float]
+
+
+def share_out(mixtures: Sequence[Mixture], x: Array) -> tuple[Array, list[Doubtful]]:
+    """The E steps of m iterates at once: γ as (k, m, n), and for each a point to show its arithmetic on."""
+    parts = zip(*((each.weights, each.means, each.covariances) for each in mixtures), strict=True)
+    logs = log_joint(x.T.copy(), Parameters(*map(np.concatenate, parts)))
+    logs = logs.reshape(len(mixtures), -1, len(x)).swapaxes(0, 1)
+    gamma = softmax(logs)[0]
+    rows = gamma.max(axis=0).argmin(axis=1)
+    at = slice(None), np.arange(len(rows)), rows
+    return gamma, list(map(Doubtful, rows.tolist(), finite_exp(logs[at]).T.tolist(), gamma[at].T.tolist()))
 
 
 def lower_bound(old: Mixture, new: Mixture, x: ArrayLike) -> tuple[float, float]:
@@ -35,8 +56,8 @@ def bound_along(old: Mixture, new: Mixture, x: ArrayLike, t: ArrayLike) -> tuple
             between = Mixture(*((1 - time) * first + time * last for first, last in ends))
         except ValueError:
             continue
-        log_joint = between.log_weighted_densities(x).T
-        rows.append((time, softmax(log_joint)[1].sum(), (gamma * log_joint).sum() + entropy))
+        logs = between.log_weighted_densities(x).T
+        rows.append((time, softmax(logs)[1].sum(), (gamma * logs).sum() + entropy))
     times, log_likelihoods, bounds = np.reshape(rows, (-1, 3)).T
     return times, log_likelihoods, bounds
 

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .affine import one_hot
-from .conditioning import Whitened, bounded, whiten
-from .densities import softmax
+from .conditioning import Whitened, batches, bounded, whiten
 from .inputs import as_finite, as_labelled
 from .logistic import Logistic, LogisticRun
 from .newton import Iterate, Problem, gradient, hessian, likelihood
@@ -22,22 +21,27 @@ MOST_DIGITS = 16
 class NewtonStep:
     gradient: Array  # like `coef`
     hessian: Array  # (m, m), in the order of `coef.ravel()`
-    direction: Array | None  # −H⁻¹∇, like `coef`; None if H is singular
     expected_counts: Array  # (K,) ΣPᵢ, which at the maximum equals Σyᵢ
 
 
 def newton_step(model: Logistic, x: ArrayLike, y: ArrayLike) -> NewtonStep:
     """The terms of the full Newton step from `model`."""
     points, targets = _checked(model, x, y)
-    design = np.vstack([np.ones(len(points)), points.T])
+    design = np.empty((points.shape[1] + 1, len(points)))
+    design[0], design[1:] = 1, points.T
     prob = model.posterior(points).T
-    step = None
+    return NewtonStep(gradient(design, targets, prob), hessian(design, prob), prob.sum(axis=1))
+
+
+def newton_direction(model: Logistic, x: ArrayLike, y: ArrayLike) -> Array | None:
+    """−H⁻¹∇, like `coef`; None if H is singular."""
     # H in raw units is for reading. On timestamps it cannot be solved, so the step comes from whitened ones.
-    if whitened := _whitened(model, points, targets):
-        data, problem, at = whitened
-        direction = problem.direction(at)
-        step = None if direction.shortened or not at.hessian.any() else data.to_raw(direction.step)
-    return NewtonStep(gradient(design, targets, prob), hessian(design, prob), step, prob.sum(axis=1))
+    whitened = _whitened(model, *_checked(model, x, y))
+    if whitened is None:
+        return None
+    data, problem, at = whitened
+    direction = problem.direction(at)
+    return None if direction.shortened or not at.hessian.any() else data.to_raw(direction.step)
 
 
 def along_direction(
@@ -49,12 +53,15 @@ def along_direction(
     scores = model.scores(points).T
     moves = Logistic(as_finite(direction, "direction", model.coef.shape)).scores(points).T
 
+    own, own_moves = (np.einsum("kn,kn->n", targets, each) for each in (scores, moves))
     curve = np.zeros(len(times))
-    width = max(1, 2**15 // max(len(times), 1))  # points at a time, so that (K, t, points) stays small
-    for first in range(0, len(points), width):
-        block = slice(first, first + width)
-        trial = scores[:, None, block] + times[:, None] * moves[:, None, block]
-        curve += (np.einsum("kn,ktn->tn", targets[:, block], trial) - softmax(trial)[1]).sum(axis=1)
+    for block in batches(len(points), len(times) * len(scores)):
+        trial = times[:, None] * moves[:, None, block]  # (K, t, points)
+        trial += scores[:, None, block]
+        top = trial.max(axis=0)
+        trial -= top
+        log_total = np.log(np.exp(trial, out=trial).sum(axis=0))
+        curve += (own[block] + times[:, None] * own_moves[block] - top - log_total).sum(axis=1)
 
     value, prob = likelihood(scores, targets)
     deviations = moves - (prob * moves).sum(axis=0)

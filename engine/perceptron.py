@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .budget import as_count
-from .inputs import as_finite
+from .conditioning import batches
 from .margin import fit_max_margin
 from .nearest import is_separable
 from .rosenblatt import all_at_once, is_mistake, one_at_a_time
@@ -22,7 +22,6 @@ from .two_class import (
     as_rows,
     as_start,
     as_two_classes,
-    batches,
     has_both_classes,
     signed_points,
 )
@@ -135,12 +134,6 @@ def _result(
     steps = LazySteps(len(coefs), lambda t: Hyperplane(coefs[t]))
     separable = outcome in (Outcome.converged, Outcome.step_limit)
     return PerceptronRun(outcome, steps, coefs, rows[: 0 if batch else len(coefs) - 1], separable, cycle)
-
-
-def mistakes(coef: ArrayLike, x: ArrayLike, y: ArrayLike) -> Array:
-    """(n,) mask of the set M, by the fit's own rule for ties."""
-    signed = signed_points(*as_two_classes(x, y))
-    return is_mistake(as_finite(coef, "coef", (len(signed),)), signed)
 
 
 def mistake_trace(coefs: ArrayLike, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:

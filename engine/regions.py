@@ -1,13 +1,13 @@
 """Where in the plane each class wins, as paths to fill and to stroke."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from . import conics
-from .geometry import Box, Point, empty_path, half_plane, join, line_path
+from .geometry import Box, Point, empty_path, half_plane, join
 from .run import Array
 
 Scores = Callable[[Array], Array]  # (m, 2) points to (m, K) scores
@@ -33,6 +33,11 @@ def regions(scores: Scores, box: Box, degree: int, lead: float = 0.0) -> Regions
     a few points across the box, so the data's units and origin do not matter. Of two classes that tie
     everywhere the first wins, as in `predict`. If all of them tie, nothing is drawn.
     """
+    return nested_regions(scores, box, degree, [lead])[0]
+
+
+def nested_regions(scores: Scores, box: Box, degree: int, leads: Sequence[float]) -> list[Regions]:
+    """`regions` for each of several leads, from one look at the scores."""
     if degree not in (1, 2):
         raise ValueError(f"degree must be 1 or 2, not {degree}")
     points = (box.path(_TRIANGLE) if degree == 1 else box.place(conics.SWEEP @ _HEXAD)).T
@@ -40,18 +45,34 @@ def regions(scores: Scores, box: Box, degree: int, lead: float = 0.0) -> Regions
     columns = values.T.tolist()
     twins = _first_twins(columns)
     rivals = sorted(set(twins))
-    areas = [empty_path()] * len(columns)
-    if len(rivals) == 1:
+    planes = [(c, right - c, up - c) for c, right, up, *_ in (columns[k] for k in rivals)]
+
+    def ahead_by(lead: float) -> Regions:
+        areas = [empty_path()] * len(columns)
+        if len(rivals) == 1:
+            return Regions(areas, empty_path())
+        if degree == 2:
+            found = _curved(points, values[:, rivals], box, lead)
+        elif len(rivals) == 2:
+            found = halves(_line_between(planes, box), box, lead)
+        else:
+            found = _polygons(planes, box, lead)
+        for k, area in zip(rivals, found.areas, strict=True):
+            if not lead or twins.count(k) == 1:  # a class never leads its twin
+                areas[k] = area
+        return Regions(areas, found.boundary)
+
+    return [ahead_by(lead) for lead in leads]
+
+
+def halves(coef: Sequence[float], box: Box, lead: float = 0.0) -> Regions:
+    """`regions` for the rule that gives class 0 the positive side of a line."""
+    intercept, a, b = coef
+    areas = [half_plane((intercept - lead, a, b), box), half_plane((-intercept - lead, -a, -b), box)]
+    if not (a or b):
         return Regions(areas, empty_path())
-    if degree == 2:
-        found = _curved(points, values[:, rivals], box, lead)
-    else:
-        planes = [(c, right - c, up - c) for c, right, up in (columns[k] for k in rivals)]
-        found = _halves(planes, box, lead) if len(planes) == 2 else _polygons(planes, box, lead)
-    for k, area in zip(rivals, found.areas, strict=True):
-        if not lead or twins.count(k) == 1:  # a class never leads its twin
-            areas[k] = area
-    return Regions(areas, found.boundary)
+    # A half-plane's first edge is its line.
+    return Regions(areas, join([area[:, :2] for area in areas]) if lead else areas[0][:, :2].copy())
 
 
 def _first_twins(columns: list[list[float]]) -> list[int]:
@@ -70,14 +91,12 @@ def _first_twins(columns: list[list[float]]) -> list[int]:
 Plane = tuple[float, float, float]
 
 
-def _halves(planes: list[Plane], box: Box, lead: float) -> Regions:
+def _line_between(planes: list[Plane], box: Box) -> tuple[float, float, float]:
+    """The first score less the second, in the data's units."""
     (x, y), (width, height) = box.centre, box.size
-    value, across, up = (first - second for first, second in zip(*planes, strict=True))
-    a, b = across / width, up / height
-    intercept = value - a * x - b * y
-    sides = [(intercept - lead, a, b), (-intercept - lead, -a, -b)]
-    boundary = join(line_path(side, box) for side in sides) if lead else line_path(sides[0], box)
-    return Regions([half_plane(side, box) for side in sides], boundary)
+    (value, across, up), other = planes
+    a, b = (across - other[1]) / width, (up - other[2]) / height
+    return value - other[0] - a * x - b * y, a, b
 
 
 def _polygons(planes: list[Plane], box: Box, lead: float) -> Regions:

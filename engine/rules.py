@@ -17,7 +17,10 @@ class Classifier(ABC):
 
     def predict(self, x: ArrayLike) -> Array:
         """(n,) class codes. A tie goes to the first class."""
-        return np.asarray(self.scores(x).argmax(axis=1))
+        scores = self.scores(x)
+        if scores.shape[1] == 2:  # several times quicker than argmax over such short rows
+            return np.asarray(scores[:, 1] > scores[:, 0], dtype=np.intp)
+        return np.asarray(scores.argmax(axis=1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +35,7 @@ class Hyperplane(Classifier):
 
     def scores(self, x: ArrayLike) -> Array:
         value = self.value(x)
-        return np.column_stack([value, np.zeros_like(value)])
+        return np.array([value, np.zeros(len(value))]).T
 
 
 def signs(y: Array) -> Array:

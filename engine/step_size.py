@@ -3,7 +3,6 @@
 import numpy as np
 
 from .descent import safe_rate
-from .inputs import LARGEST
 from .line_search import logistic_slopes
 from .losses import Loss, line_search, loss_values
 from .run import Array
@@ -18,7 +17,7 @@ def brisk_rate(loss: Loss, x: Array, y: Array, start: Array, intercept: bool, ba
     The safe rate allows for the curvature at w = 0. Near the minimum most points are far from the line
     and add none, so steps of that size crawl there.
     """
-    safe = float(np.clip(safe_rate(loss, x, intercept, batch), 1 / LARGEST, LARGEST / 10))
+    safe = safe_rate(loss, x, intercept, batch)
     if loss is not Loss.logistic or not batch:
         return safe
     signed = signed_points(*as_two_classes(x, y))

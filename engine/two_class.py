@@ -1,7 +1,5 @@
 """What the perceptron, descent and the margins share: y = ±1, and each point as yᵢ(1, xᵢ)."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -67,9 +65,3 @@ def middle(x: Array) -> Array:
     """A point among the data, to measure from: the median of a few rows, which an outlier cannot move."""
     sample = np.sort(x[:: len(x) // 16 + 1], axis=0)
     return np.asarray(sample[len(sample) // 2])
-
-
-def batches(count: int, n: int) -> Iterator[slice]:
-    """Slices of `count` lines, each so short that its scores on n points stay in the cache."""
-    size = max(1, 32_768 // max(n, 1))
-    return (slice(first, first + size) for first in range(0, count, size))

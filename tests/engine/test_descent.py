@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import LinearRegression, LogisticRegression
 
 from engine.descent import fit_descent, safe_rate
-from engine.losses import Loss, best_scale_risk, gradient, line_search, loss_values, risks
+from engine.losses import Loss, best_scale_risk, gradient, line_search, loss_values, risks, rough_risks
 from engine.perceptron import fit_perceptron
 from engine.soft_margin import fit_soft_margin
 from tests.engine.two_class_data import UNITS, XOR, blobs, in_units, signed_rows, small_set
@@ -163,3 +163,18 @@ def test_outcomes(data, options, outcome):
 def test_timestamps_do_not_pass_for_convergence():
     x, y = blobs(0)
     assert fit_descent(in_units(x, "timestamps"), y, loss=Loss.squared, rate=None).outcome != "converged"
+
+
+@pytest.mark.parametrize("loss", Loss)
+@pytest.mark.parametrize("batch", [True, False])
+def test_a_safe_rate_is_one_that_the_fit_takes_in_any_units(loss, batch):
+    x, _ = blobs(20)
+    for power in np.arange(-60, 59, 0.5):
+        assert 1e-60 <= safe_rate(loss, x * 10**power, False, batch) <= 1e59
+
+
+@pytest.mark.parametrize("n", [30, 2500])
+def test_rough_risks_are_the_risks(n):
+    x, y = blobs(n)
+    coefs = np.random.RandomState(0).normal(size=(40, 3)) * np.logspace(-9, 6, 40)[:, None]
+    assert_allclose(rough_risks(Loss.logistic, coefs, x, y), risks(Loss.logistic, coefs, x, y), rtol=1e-11)

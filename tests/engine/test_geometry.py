@@ -118,3 +118,9 @@ def test_flat_hulls(points, hull):
 def test_join_puts_gaps_only_between_pieces():
     joined = geometry.join([geometry.empty_path(), np.ones((2, 2)), geometry.empty_path(), np.ones((2, 1))])
     assert np.isnan(joined[0]).tolist() == [False, False, True, False]
+
+
+def test_a_line_crosses_the_box_where_it_has_a_segment_in_it():
+    coefs = [*np.random.RandomState(0).normal(size=(200, 3)) * [4, 1, 1], *UNSEEN]
+    seen = [geometry.segment_in(coef, BOX) is not None for coef in coefs]
+    assert [geometry.crosses(coef, BOX) for coef in coefs] == seen

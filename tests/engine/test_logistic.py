@@ -10,6 +10,7 @@ from engine.newton_report import (
     along_direction,
     best_scale_log_likelihood,
     correct_digits,
+    newton_direction,
     newton_step,
     standard_errors,
 )
@@ -31,7 +32,7 @@ def test_the_first_step_by_hand():
     step = newton_step(Logistic([0, 0]), X, Y)
     assert_allclose(step.gradient, [[0.5, 1]])
     assert_allclose(step.hessian, [[-1.75, -1], [-1, -1]])
-    assert_allclose(step.direction, [[-2 / 3, 5 / 3]])
+    assert_allclose(newton_direction(Logistic([0, 0]), X, Y), [[-2 / 3, 5 / 3]])
     assert_allclose(step.expected_counts, [3.5, 3.5])
 
 
@@ -51,16 +52,16 @@ def test_each_iterate_is_the_reported_newton_step():
     assert run.steps[0].coef.tolist() == [[0.5, 1, -1], [0, 1, 1]]
     assert run.halvings.any()
     for t, halvings in enumerate(run.halvings):
-        step = newton_step(run.steps[t], x, y)
-        assert_allclose(step.hessian @ step.direction.ravel(), -step.gradient.ravel(), atol=1e-9)
-        assert_allclose(run.steps[t + 1].coef, run.steps[t].coef + step.direction / 2**halvings, atol=1e-9)
+        step, direction = newton_step(run.steps[t], x, y), newton_direction(run.steps[t], x, y)
+        assert_allclose(step.hessian @ direction.ravel(), -step.gradient.ravel(), atol=1e-9)
+        assert_allclose(run.steps[t + 1].coef, run.steps[t].coef + direction / 2**halvings, atol=1e-9)
         assert run.steps[t].log_likelihood(x, y) == pytest.approx(run.log_likelihoods[t])
 
 
 def test_the_parabola_touches_the_curve_and_peaks_at_the_full_step():
     x, y = blobs(9000, 3)
     model = fit_logistic(x, y).steps[1]
-    direction = newton_step(model, x, y).direction
+    direction = newton_direction(model, x, y)
     t = np.array([0, 1e-3, 0.9, 1, 1.1])
     curve, parabola = along_direction(model, direction, x, y, t)
     assert_allclose(curve, [Logistic(model.coef + s * direction).log_likelihood(x, y) for s in t])
@@ -70,7 +71,7 @@ def test_the_parabola_touches_the_curve_and_peaks_at_the_full_step():
 
 def test_a_singular_hessian_has_no_direction_or_errors():
     saturated = Logistic([5000, 0])
-    assert newton_step(saturated, X, Y).direction is None
+    assert newton_direction(saturated, X, Y) is None
     assert standard_errors(saturated, X, Y) is None
 
 

@@ -5,7 +5,7 @@ from scipy.stats import norm
 from sklearn.mixture import GaussianMixture
 
 from engine.mixture import Mixture, fit_mixture, starting_mixture
-from engine.mixture_report import bound_along, distinct_optima, lower_bound
+from engine.mixture_report import bound_along, distinct_optima, lower_bound, share_out
 from engine.run import Outcome
 from tests.engine.fit_samples import blobs
 
@@ -135,3 +135,14 @@ def test_bad_mixtures(change):
 def test_bad_options(options):
     with pytest.raises(ValueError, match=f"^{next(iter(options))} must"):
         fit_mixture(blobs(20, 2)[0], **{"k": 2} | options)
+
+
+def test_sharing_out_many_iterates_at_once_is_each_ones_e_step():
+    x = np.random.RandomState(0).normal(size=(50, 2))
+    mixtures = fit_mixture(x, 3, max_steps=4).steps[:]
+    gammas, examples = share_out(mixtures, x)
+    for mixture, gamma, example in zip(mixtures, gammas.transpose(1, 2, 0), examples, strict=True):
+        assert_allclose(gamma, mixture.responsibilities(x))
+        assert gamma[example.row].max() == gamma.max(axis=1).min()
+        assert_allclose(example.gamma, gamma[example.row])
+        assert_allclose(example.densities, mixture.weighted_densities(x)[example.row])

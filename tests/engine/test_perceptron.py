@@ -5,7 +5,10 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import Perceptron
 
-from engine.perceptron import fit_perceptron, mistake_trace, mistakes, novikoff_bound
+from engine.perceptron import fit_perceptron, mistake_trace, novikoff_bound
+from engine.rosenblatt import is_mistake
+from engine.rules import signs
+from engine.two_class import signed_points
 from tests.engine.hard_cases import assert_expected, cases, load
 from tests.engine.two_class_data import XOR, blobs, signed_rows, small_set
 
@@ -99,7 +102,7 @@ def test_decimals_follow_exact_arithmetic_through_ties(seed):
     w, last = exact[0] * 0, -1
     for coef, row in zip(run.coefs, run.rows, strict=False):
         wrong = exact @ w <= 0
-        assert_array_equal(mistakes(coef, grid * 0.1, y), wrong)
+        assert_array_equal(is_mistake(np.asarray(coef), signed_points(grid * 0.1, signs(y))), wrong)
         assert row == min(np.flatnonzero(wrong), key=lambda i, last=last: (i - last - 1) % len(y))
         w, last = w + exact[row] * Fraction(1, 10), row
 

@@ -140,3 +140,19 @@ def test_a_coefficient_that_symmetry_makes_zero_is_shown_as_zero(page):
     # Newton's card also shows the last gradient, which really is tiny.
     cards += [shown["frames"][-1]["card"]] * (page != "logistic")
     assert not [text for text in words_of(cards) if "e−1" in text or "e−2" in text]
+
+
+def test_a_step_that_scales_beta_down_is_not_shown_as_newtons():
+    view = view_of("logistic", start="5000,3000,-9000")
+    assert view.run.scaled_down[:2].tolist() == [True, False]
+    scaled, newtons = sent(view)["frames"][:2]
+    assert scaled["card"]["title"] == "H is singular: β is scaled down"
+    assert "H^{-1}" not in str(scaled["card"]) and "H^{-1}" in str(newtons["card"])
+    assert all(xy == [[], []] for xy in scaled["panels"]["parabola"])
+
+
+@pytest.mark.parametrize("model", ["lda", "qda"])
+def test_scikit_learns_line_has_the_chosen_priors(model):
+    view = view_of("discriminant", load("blobs"), model=model, priors="1,3")
+    assert view.call().peer[1].endswith("DiscriminantAnalysis(priors=[0.25, 0.75])")
+    assert view_of("discriminant", load("blobs"), model=model).call().peer[1].endswith("Analysis()")

@@ -2,6 +2,7 @@
 
 import base64
 import zlib
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import orjson
@@ -16,7 +17,15 @@ MOST_BYTES = 17 * MOST_PACKED_POINTS + 20_000
 DAMAGED = "The points in this link are damaged or cut off. Ask for the whole link, or for the scene file."
 
 
+# Every reply carries the link. Points never change, and an entry goes when its own object does.
+_PACKED: WeakKeyDictionary[Points, str] = WeakKeyDictionary()
+
+
 def pack(points: Points) -> str:
+    return _PACKED.get(points) or _PACKED.setdefault(points, _pack(points))
+
+
+def _pack(points: Points) -> str:
     (first, first_planes), (second, second_planes) = map(_pack_column, points.x.T)
     header = to_record(points) | {"n": len(points), "packing": [first, second]}
     parts = [orjson.dumps(header) + b"\n", *first_planes, *second_planes, points.y.astype(np.uint8).tobytes()]
@@ -54,7 +63,9 @@ def _inflate(token: str) -> bytes:
 
 def _pack_column(values: Array) -> tuple[list[int] | None, list[bytes]]:
     """Short decimals become small whole numbers above a base. Anything else stays a 64-bit float."""
-    for decimals in range(13):
+    # One value rules out most numbers of decimals, at a fraction of the cost of trying all of them.
+    first = values[:1].sum().item()
+    for decimals in (d for d in range(13) if round(first * 10**d) / 10**d == first):
         whole = np.rint(values * 10**decimals)
         if len(values) and np.abs(whole).max() < 2**53 and (whole / 10**decimals == values).all():
             base = int(whole.min())

@@ -23,14 +23,21 @@ HIDDEN = prompt("The result is hidden. What do you expect to see?")
 
 def picture(view: View[Any], *, film: bool, every_panel: bool = False) -> Plain:
     """With `film` all frames, and otherwise the final one alone."""
+    final, panels = view.while_unchanged(every_panel, lambda: _final_picture(view, every_panel))
+    earlier = view.steps[:-1] if film and not final["hidden"] else []
+    frames = _frames(view, earlier, [view.plane(step) for step in earlier], panels) if earlier else []
+    return final | {"notes": [*final["notes"]], "frames": frames + final["frames"]}
+
+
+def _final_picture(view: View[Any], every_panel: bool) -> tuple[Plain, dict[str, Panel]]:
+    """What answers an edit, and the panels in it. The film adds only the earlier frames to that."""
     hidden = view.values["hide"] and bool(view.steps)
     open_slug, open_panel = view.open_panel
     panels = {open_slug: open_panel}
     if every_panel:
         panels = {slug: build() for slug, build in view.tabs.items()} | panels
     steps = [] if hidden else view.steps
-    shown = steps if film else steps[-1:]
-    traces = [view.plane(step) for step in shown]
+    traces = [view.plane(step) for step in steps[-1:]]
     grain = _grain(*view.cut.size)
     return {
         "outcome": view.outcome,
@@ -46,10 +53,8 @@ def picture(view: View[Any], *, film: bool, every_panel: bool = False) -> Plain:
         "tabs": [{"slug": slug, "title": view.PANEL.choices[slug]} for slug in view.tabs],
         "tab": open_slug,
         "panels": {slug: _panel(panel, view.steps, grain) for slug, panel in panels.items()},
-        "frames": [
-            _frame(view, step, drawn, panels, grain) for step, drawn in zip(shown, traces, strict=True)
-        ],
-    }
+        "frames": _frames(view, steps[-1:], traces, panels) if steps else [],
+    }, panels
 
 
 def encode(payload: Plain) -> bytes:
@@ -155,30 +160,35 @@ def _handles(handles: Sequence[Handle]) -> list[Plain]:
     return [{"id": h.id, "name": h.name, "spots": h.spots, "colour": h.colour} for h in handles]
 
 
-def _frame(
-    view: View[Any], step: int, plane: list[Trace], panels: Mapping[str, Panel], grain: Array
-) -> Plain:
-    marks = view.marks(step)
-    return {
-        "step": step,
-        "name": view.step_name(step),
-        "plane": [_short(trace.xy, grain) for trace in plane],
-        "panels": {
-            slug: [_short(trace.xy, _chart_grain(panel.chart)) for trace in panel.chart.moving(step)]
-            for slug, panel in panels.items()
-            if panel.chart
-        },
-        "heights": {
-            slug: surface.heights(step)
-            for slug, panel in panels.items()
-            if (surface := panel.chart and panel.chart.surface)
-            and surface.heights(step) is not surface.heights(view.steps[-1])
-        },
-        "card": _card(view.card(step)),
-        "rings": None if marks.rings is None else _bytes(np.packbits(marks.rings)),
-        "sizes": None if marks.sizes is None else _bytes(marks.sizes),
-        "paint": None if marks.paint is None else _bytes(marks.paint),
-    }
+def _frames(
+    view: View[Any], steps: Sequence[int], planes: Sequence[list[Trace]], panels: Mapping[str, Panel]
+) -> list[Plain]:
+    grain = _grain(*view.cut.size)
+    charts = [(slug, panel.chart, _chart_grain(panel.chart)) for slug, panel in panels.items() if panel.chart]
+    surfaces = {slug: chart.surface.heights for slug, chart, _ in charts if chart.surface}
+    final_heights = {slug: heights(view.steps[-1]) for slug, heights in surfaces.items()}
+
+    def frame(step: int, plane: list[Trace]) -> Plain:
+        marks = view.marks(step)
+        return {
+            "step": step,
+            "name": view.step_name(step),
+            "plane": [_short(xy, grain) for _, xy in plane],
+            "panels": {
+                slug: [_short(xy, fine) for _, xy in chart.moving(step)] for slug, chart, fine in charts
+            },
+            "heights": {
+                slug: z
+                for slug, heights in surfaces.items()
+                if (z := heights(step)) is not final_heights[slug]
+            },
+            "card": _card(view.card(step)),
+            "rings": None if marks.rings is None else _bytes(np.packbits(marks.rings)),
+            "sizes": None if marks.sizes is None else _bytes(marks.sizes),
+            "paint": None if marks.paint is None else _bytes(marks.paint),
+        }
+
+    return list(map(frame, steps, planes))
 
 
 def _bytes(values: Array) -> str:

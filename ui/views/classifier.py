@@ -18,7 +18,7 @@ from .classifier_options import OWN_LINE, PROBE, SECTION
 from .ink import ACCENT, GOOD, Trace, line, path
 from .painted import PaintedView
 from .panels import Axis, Chart, Handle, Panel
-from .view import AnyRun, Table, per_fit
+from .view import AnyRun, Table, per_fit, per_view
 from .words import (
     Formula,
     Grid,
@@ -73,7 +73,12 @@ class ClassifierView(PaintedView[AnyRun]):
 
     def line_of(self, first: int, second: int) -> Array:
         """Where the final fit scores two classes the same, if its boundaries are straight."""
-        return line_between(lambda spots: self.model.scores(self.features(spots)), first, second, self.home)
+
+        def scores(spots: Array) -> Array:
+            return np.asarray(self.model.scores(self.features(spots)))
+
+        pair = first, second % len(self.groups)
+        return self.remembered((line_between, pair), lambda: line_between(scores, *pair, self.home))
 
     def undetermined(self) -> Verdict:
         """For a design matrix without full rank."""
@@ -110,7 +115,7 @@ class ClassifierView(PaintedView[AnyRun]):
         spots = np.array([frame.left, frame.bottom]) + np.array(fractions) * frame.size
         return rounded(spots, np.array(frame.size) / 100)
 
-    @property
+    @per_view
     def probe(self) -> Array:
         return self._spots(PROBE, self._place((0.56, 0.58)))
 
@@ -312,6 +317,6 @@ class ClassifierView(PaintedView[AnyRun]):
 
 def rounded(values: Array, finest: Array | float) -> Array:
     """To the last decimal place that is no coarser than `finest`."""
-    places = np.broadcast_to(-np.floor(np.log10(finest)), np.shape(values)).ravel()
+    places = (np.zeros(np.shape(values)) - np.floor(np.log10(finest))).ravel()
     short = [round(float(value), int(place)) for value, place in zip(np.ravel(values), places, strict=True)]
     return np.reshape(short, np.shape(values))

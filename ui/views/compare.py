@@ -23,7 +23,7 @@ from .compare_panels import coefficients_panel, errors_panel, percent_or_dash, s
 from .ink import ACCENT, ALERT, GOOD, INK, MUTED, NOTHING, Trace, line
 from .labelled import LabelledView
 from .panels import Panel
-from .view import Call, Contender, Table, panel_option, per_fit
+from .view import Call, Contender, Table, panel_option, per_fit, per_view
 from .words import Card, Grid, Offer, Verdict, card, equation, percent, prompt, success, trouble
 
 Pen = tuple[str, float, str]
@@ -98,6 +98,10 @@ class CompareView(LabelledView[Run[Any]]):
             if done < total and time.monotonic() > deadline:
                 yield done / total
                 deadline = time.monotonic() + LATER_SECONDS
+
+    def work_done(self) -> object:
+        entries = [] if self.blocked else self.entries
+        return [(entry.held_out, len(entry.resampled), entry.unanswered) for entry in entries]
 
     def _jobs(self) -> Iterator[None]:
         for entry in self.entries:
@@ -179,10 +183,14 @@ class CompareView(LabelledView[Run[Any]]):
                 traces.append(line(join(fan), name, entry.pen[0], 0.6).faded(0.3))
         return traces + self.true_boundary()
 
+    @per_view
+    def boundaries(self) -> list[Array]:
+        return [self._boundary(entry, entry.model) if entry.model else NOTHING for entry in self.entries]
+
     def plane(self, step: int) -> list[Trace]:
         return [
             line(
-                self._boundary(entry, entry.model) if entry.model and index < step else NOTHING,
+                self.boundaries[index] if index < step else NOTHING,
                 entry.contender.name + " (no answer)" * (entry.model is None),
                 *entry.pen,
             ).keepable()
@@ -212,8 +220,14 @@ class CompareView(LabelledView[Run[Any]]):
         normals = [line_between(model.scores, 0, 1, self.home)[1:] for model in entry.resampled]
         return f"{angle_deviation(normals):.1f}°"
 
+    @per_fit
+    def equations(self) -> list[str]:
+        return [self._equation(entry, 4) for entry in self.entries]
+
     def card(self, step: int) -> Card:
-        rows = [[entry.contender.name, self._equation(entry, 4)] for entry in self.entries[:step]]
+        rows = [
+            [entry.contender.name, text] for entry, text in zip(self.entries, self.equations, strict=True)
+        ][:step]
         colours = [entry.pen[0] for entry in self.entries[:step]]
         if self.truth and self.truth.degree == 1 and len(self.groups) == 2:
             rows.append(["Bayes", equation(line_between(self.truth.rule.scores, 0, 1, self.home), self.home)])

@@ -7,7 +7,6 @@ import numpy as np
 
 from engine.descent import DescentRun, default_start, fit_descent
 from engine.losses import Loss, best_scale_risk, gradient, loss_values, risks
-from engine.perceptron import mistakes
 from engine.rules import signs
 from engine.run import Array, Outcome
 from engine.step_size import brisk_rate
@@ -186,7 +185,7 @@ class DescentView(ClassifierView[DescentRun]):
         return traces
 
     def marks(self, step: int) -> Marks:
-        return self.ringed(lambda x, y: mistakes(self.run.coefs[step], x, y))
+        return self.ringed_mistakes(self.run.coefs[step])
 
     def handles(self) -> list[Handle]:
         return [self.start_handle(START, self.run.coefs[0], 1.0, intercept=self.values["intercept"])]

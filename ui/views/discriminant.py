@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from engine.densities import as_shares
 from engine.discriminant import DiscriminantRun, fit_lda, fit_qda
 from engine.geometry import ellipse, join
 from engine.run import Array, Outcome
@@ -16,7 +17,7 @@ from .classifier import ClassifierView, Row
 from .classifier_options import QUADRATIC, SECTION, SHARED
 from .ink import INK, NOTHING, Trace, area, dots, line
 from .panels import Panel
-from .view import Call, Contender, Marks, Table, panel_option
+from .view import Call, Contender, Marks, Table, panel_option, per_fit
 from .words import Card, Grid, Offer, Verdict, card, formula, listed, num, prompt, trouble, vec
 
 
@@ -90,7 +91,7 @@ class DiscriminantView(ClassifierView[DiscriminantRun]):
     def curved(self) -> bool:
         return self.quadratic or not self.pooled
 
-    @property
+    @per_fit
     def stages(self) -> list[str]:
         if self.model is None:
             return ["means", "covariances"]
@@ -103,7 +104,12 @@ class DiscriminantView(ClassifierView[DiscriminantRun]):
             priors = list(self.values["priors"])
         elif first != _first_share(self.points):
             priors = [first, *((1 - first) * counts[1:] / counts[1:].sum()).tolist()]
-        return replace(LDA if self.pooled else QDA, keywords={"priors": priors})
+        call = LDA if self.pooled else QDA
+        if priors is None or call.peer is None:
+            return replace(call, keywords={"priors": priors})
+        # scikit-learn wants them to sum to 1.
+        estimator = call.peer[1].replace("()", f"(priors={as_shares(priors, 'priors').tolist()})")
+        return replace(call, keywords={"priors": priors}, peer=(MODULE, estimator))
 
     def notes(self) -> list[str]:
         given, needed = len(self.values["priors"]), len(self.groups)

@@ -99,11 +99,12 @@ def rings(xy: Array, name: str = "", colour: str = ALERT, size: float = 22, shap
     return Trace({"mode": "markers", "name": name, "marker": marker}, xy)
 
 
-def arrow(tail: Array, tip: Array, barb: float, name: str = "", colour: str = INK) -> Trace:
-    """For axes of equal scale. `barb` is the length of the head, in the data's units."""
-    back = complex(*(tail - tip))
+def arrow(tail: complex, tip: complex, barb: float, name: str = "", colour: str = INK) -> Trace:
+    """Between spots x + iy, on axes of equal scale. `barb` is the head's length, in the data's units."""
+    back = tail - tip
     if not back:
         return line(NOTHING, name, colour, 3).eased()
     back *= min(barb / abs(back), 0.6)
-    left, right = (tip + np.array([side.real, side.imag]) for side in (back * BARB, back / BARB))
-    return line(through(tail, tip, (np.nan, np.nan), left, tip, right), name, colour, 3).eased()
+    spots = [tail, tip, complex(np.nan, np.nan), tip + back * BARB, tip, tip + back / BARB]
+    xy = np.array([[spot.real for spot in spots], [spot.imag for spot in spots]])
+    return line(xy, name, colour, 3).eased()

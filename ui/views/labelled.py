@@ -11,8 +11,8 @@ from engine.evaluate import confusion, error_rate
 from engine.features import Features
 from engine.geometry import Box
 from engine.lines import without_rounding
-from engine.regions import Regions, regions
-from engine.rules import Classifier
+from engine.regions import Regions, halves, nested_regions, regions
+from engine.rules import Classifier, Hyperplane
 from engine.run import Array
 from engine.simulate import Truth, fresh_points, truth
 
@@ -157,9 +157,15 @@ class LabelledView(View[AnyRun]):
             notes.append("The numbers are for the standardised columns z₁ and z₂.")
         return notes
 
-    def regions_of(self, model: Classifier, lead: float = 0.0, degree: int = 1) -> Regions:
+    def regions_of(
+        self, model: Classifier, leads: Sequence[float] = (0.0,), degree: int = 1
+    ) -> list[Regions]:
+        """Where each class is ahead by each of the leads."""
         degree = max(degree, self.features.degree)
-        return regions(lambda spots: model.scores(self.features(spots)), self.cut, degree, lead)
+        if degree == 1 and isinstance(model, Hyperplane):
+            coef = self.features.to_plane(model.coef).tolist()
+            return [halves(coef, self.cut, lead) for lead in leads]
+        return nested_regions(lambda spots: model.scores(self.features(spots)), self.cut, degree, leads)
 
     def tidy(self, coef: Array) -> Array:
         """Coefficients of the features for reading: 0, and not 1e−16."""
@@ -167,7 +173,7 @@ class LabelledView(View[AnyRun]):
 
     @per_fit
     def term_sizes(self) -> Array:
-        return np.append(1.0, np.abs(self.x).max(axis=0))
+        return np.array([1.0, *(np.abs(column).max() for column in self.x.T)])
 
     def equation_of(self, coef: Array, digits: int = 4) -> str:
         """Where a hyperplane in the features is zero."""

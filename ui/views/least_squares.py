@@ -61,7 +61,9 @@ class LeastSquaresView(ClassifierView[Run[LeastSquares]]):
         levels = []
         if 0 < step < self.steps[-1]:
             coef = self.model.coef[code]
-            levels = [self.regions_of(Hyperplane(coef - np.eye(len(coef))[0] * level)) for level in LEVELS]
+            levels = [
+                self.regions_of(Hyperplane(np.array([coef[0] - level, *coef[1:]])))[0] for level in LEVELS
+            ]
         shades = [
             area(levels[rung].areas[0] if levels and owner == code else NOTHING, "", colour, 0.11)
             for owner, colour in enumerate(self.colours)

@@ -11,6 +11,7 @@ from engine.newton_report import (
     along_direction,
     best_scale_log_likelihood,
     correct_digits,
+    newton_direction,
     newton_step,
     standard_errors,
 )
@@ -36,7 +37,8 @@ STEPS = budget_option(500)
 PEER = "sklearn.linear_model", 'LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10)'
 DIFFERS = "It penalises unless C is infinite, models class 1 and not 0, and does not report separation."
 REACH = np.linspace(0, 2.2, 34)
-FINELY_DRAWN = 40_000
+# Each node of the curve costs a pass over every point and class: past these many, it gets fewer.
+COARSER = {1_000_000: REACH[::5], 40_000: REACH[::3], 0: REACH}
 MOST_TRIALS = 10
 GAIN_AXIS = Axis("Gain ÷ promised gain", -1.2, 2.1)
 RULE = r"\beta \leftarrow \beta - H^{-1}\nabla"
@@ -129,19 +131,37 @@ class LogisticView(ClassifierView[LogisticRun]):
         return super().notes() + self.start_notes(self.size)
 
     def plane(self, step: int) -> list[Trace]:
-        return self.painted(self.run.steps[step], shaded=True)
+        return self.painted(self.iterate(step), shaded=True)
 
     def marks(self, step: int) -> Marks:
-        model = self.run.steps[step]
+        model = self.iterate(step)
         # At β = 0 every class ties, and no point is right or wrong.
         return self.ringed_by(model if model.coef.any() else None)
 
     def terms(self, step: int) -> NewtonStep:
-        return self.remembered((NewtonStep, step), lambda: newton_step(self.run.steps[step], self.x, self.y))
+        return self.remembered((NewtonStep, step), lambda: newton_step(self.iterate(step), self.x, self.y))
+
+    def is_scaled_down(self, step: int) -> bool:
+        """Whether the step from this iterate was not Newton's."""
+        return step < len(self.run.scaled_down) and bool(self.run.scaled_down[step])
+
+    def coef(self, step: int) -> Array:
+        return self.remembered(("coef", step), lambda: self.tidy(self.iterate(step).coef))
+
+    def _scaled_down_card(self, step: int) -> Card:
+        norms, values = self.run.norms[step : step + 2], self.run.log_likelihoods[step : step + 2]
+        return card(
+            "H is singular: β is scaled down",
+            "The Pᵢ have rounded to 0 and 1, so Newton has no step. A smaller β keeps the boundary.",
+            formula(r"\|\beta\| = @0 \ \to\ @1", *map(num, norms)),
+            formula(r"\log L = @0 \ \to\ @1", *(num(value, 7) for value in values)),
+        )
 
     def card(self, step: int) -> Card:
+        if self.is_scaled_down(step):
+            return self._scaled_down_card(step)
         run, terms = self.run, self.terms(step)
-        coef, last = self.tidy(run.steps[step].coef), step == len(run.steps) - 1
+        coef, last = self.coef(step), step == len(run.steps) - 1
         halvings = 0 if last else int(run.halvings[step])
         if not last:
             title = f"Newton step {step + 1}" + (f", halved {count(halvings, 'time')}" if halvings else "")
@@ -152,17 +172,15 @@ class LogisticView(ClassifierView[LogisticRun]):
                 else "The last iterate"
             )
         if self.size == 3:
-            numbers = map(num, [*coef.ravel(), *terms.hessian.ravel(), *terms.gradient.ravel()])
+            numbers = map(num, np.concatenate([coef, terms.hessian, terms.gradient], axis=None).tolist())
             arithmetic = formula(NUMBERS, *numbers, f"1/{2**halvings}" if halvings else "")
         else:
             sizes = num(run.norms[step]), num(np.abs(terms.gradient).max()), str(self.size)
             arithmetic = formula(r"\|\beta\| = @0,\ \max|\nabla| = @1,\ H \text{ is } @2 \times @2", *sizes)
         shown = len(self.groups) - 1
-        sums = [terms.expected_counts[:shown], np.bincount(self.y)[:shown]]
+        sums = [terms.expected_counts[:shown], self.counts[:shown]]
         expected, observed = (num(each[0], 6) if shown == 1 else vec(each) for each in sums)
-        result = (
-            None if last or self.size > 3 else formula("= @0", vec(self.tidy(run.steps[step + 1].coef)[0]))
-        )
+        result = None if last or self.size > 3 else formula("= @0", vec(self.coef(step + 1)[0]))
         return card(
             title,
             formula(RULE + r"\qquad \log L = @0", num(run.log_likelihoods[step], 7)),
@@ -198,20 +216,26 @@ class LogisticView(ClassifierView[LogisticRun]):
         return Panel(chart, caption="A steeper β always fits a little better." if self.unbounded else "")
 
     def _parabola_panel(self) -> Panel:
-        chart = Chart(Axis("Multiple of the Newton step", 0, REACH[-1]), GAIN_AXIS, moving=self._along)
-        return Panel(chart, caption="Newton jumps to the top of the parabola. Step back to see it differ.")
+        chart = Chart(
+            Axis("Multiple of the Newton step", 0, REACH[-1]),
+            GAIN_AXIS,
+            moving=lambda step: self.remembered((along_direction, step), lambda: self._along(step)),
+        )
+        caption = "Newton jumps to the top of the parabola. Step back to see it differ."
+        return Panel(chart, caption=caption + " A singular H has none." * bool(self.run.scaled_down.any()))
 
     def _along(self, step: int) -> list[Trace]:
         """Heights are shares of the gain that the parabola promises, so one pair of axes fits every step."""
-        run, direction = self.run, self.terms(step).direction
+        run, model = self.run, self.iterate(step)
+        direction = None if self.is_scaled_down(step) else newton_direction(model, self.x, self.y)
         true = trusted = taken = rejected = NOTHING
         if direction is not None:
             trials = (
                 0.5 ** np.arange(run.halvings[step] + 1 if step < len(run.halvings) else 0)[-MOST_TRIALS:]
             )
-            nodes = REACH if self.used * len(self.groups) <= FINELY_DRAWN else REACH[::3]
+            nodes = next(some for size, some in COARSER.items() if self.used * len(self.groups) > size)
             reach = np.concatenate([[1.0], trials, nodes])
-            actual, parabola = along_direction(run.steps[step], direction, self.x, self.y, reach)
+            actual, parabola = along_direction(model, direction, self.x, self.y, reach)
             here = run.log_likelihoods[step]
             promised = parabola[0] - here
             trusted = path(REACH, REACH * (2 - REACH))
@@ -227,6 +251,10 @@ class LogisticView(ClassifierView[LogisticRun]):
             dots(taken, "Taken", GOOD, 12),
             dots(rejected, "Rejected", ALERT, 11, "x"),
         ]
+
+    @per_fit
+    def counts(self) -> Array:
+        return np.bincount(self.y)
 
     @per_fit
     def uncertainty(self) -> Array | None:

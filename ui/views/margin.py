@@ -17,7 +17,7 @@ from .classifier_options import MINUS, PLUS, QUADRATIC, SHARED, STANDARDISE
 from .ink import ACCENT, Trace, area, line
 from .margin_films import Approach, Film, InteriorPoint, Sweep, band_area
 from .panels import Panel
-from .view import Call, Contender, Marks, Table, panel_option, per_fit
+from .view import Call, Contender, Marks, Table, panel_option, per_fit, per_view
 from .words import Card, Grid, Offer, Verdict, card, count, formula, num, success, trouble
 
 SOFT = Switch("soft", "Soft margin", "Lets points enter the band, at a cost. It works on overlap too.", False)
@@ -71,12 +71,12 @@ class MarginView(ClassifierView[Run[Band]]):
     def call(self) -> Call[Run[Band]]:
         return HARD if self.cost is None else soft_call(self.cost)
 
-    @property
+    @per_view
     def film(self) -> Film:
         if self.cost is not None:
-            return InteriorPoint(self)
+            return InteriorPoint(self.twin())
         by_hand = self.values["animation"] == "sweep" and not self.quadratic and self.model is not None
-        return Sweep(self) if by_hand else Approach(self)
+        return (Sweep if by_hand else Approach)(self.twin())
 
     @per_fit
     def conditions(self) -> KuhnTucker:
@@ -147,11 +147,12 @@ class MarginView(ClassifierView[Run[Band]]):
 
     def marks(self, step: int) -> Marks:
         done = step == self.steps[-1] and self.model is not None
-        sizes = np.zeros(len(self.points))
-        if done and len(self.support) and self.cost is None:
-            sizes[self.rows] = 220 * np.sqrt(self.model.multipliers / self.model.multipliers.max())
         rings = None if self.cost is None else self.ringed_by(self.run.steps[step]).rings
-        return Marks(rings, sizes[self.drawn] if sizes.any() else None)
+        if not (done and len(self.support) and self.cost is None):
+            return Marks(rings)
+        sizes = np.zeros(len(self.points))
+        sizes[self.rows] = 220 * np.sqrt(self.model.multipliers / self.model.multipliers.max())
+        return Marks(rings, sizes[self.drawn])
 
     def highlighted(self) -> Array:
         on_edge = (

@@ -1,15 +1,15 @@
 """EM for Gaussian mixtures. Step 2t−1 is the E step of iteration t, and step 2t its M step."""
 
 from collections.abc import Callable
-from functools import cached_property, partial
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
 import numpy as np
 
 from engine.geometry import Box
 from engine.mixture import MixtureRun, fit_mixture
 from engine.mixture_model import Mixture, starting_mixture
-from engine.mixture_report import lower_bound
+from engine.mixture_report import Doubtful, lower_bound, share_out
 from engine.run import Array, Outcome
 
 from ..scene.sources import LARGEST_SEED
@@ -18,7 +18,7 @@ from .mixture_options import INIT, MEANS, ON, STEPS, VARIANCES, K
 from .mixture_panels import bound_panel, gamma_panel, likelihood_panel, starts_panel
 from .mixture_shapes import InPlane, OnLine, blended
 from .panels import Handle, Panel
-from .view import Call, Marks, Table, View, panel_option, per_fit, thinned
+from .view import Call, Marks, Table, View, panel_option, per_fit, per_view, thinned
 from .words import Card, Grid, Offer, Verdict, card, count, formula, num, prompt, sub, success, trouble, vec
 
 MOST_COLOURS = 20_000
@@ -42,7 +42,7 @@ class MixtureView(View[MixtureRun]):
     def x(self) -> Array:
         return self.points.x if self.axis is None else self.points.x[:, [self.axis]]
 
-    @cached_property
+    @per_view
     def shapes(self) -> InPlane | OnLine:
         return InPlane() if self.axis is None else OnLine(self.x[:, 0], self.span)
 
@@ -51,7 +51,7 @@ class MixtureView(View[MixtureRun]):
         left, right, bottom, top = self.points.whole_picture
         return (bottom, top) if self.axis else (left, right)
 
-    @cached_property
+    @per_view
     def home(self) -> Box:
         if isinstance(self.shapes, InPlane):
             return self.points.whole_picture
@@ -157,31 +157,35 @@ class MixtureView(View[MixtureRun]):
         total = self.steps[-1] // 2
         return f"{'ME'[step % 2]} {(step + 1) // 2:,} / {total:,}" if step else "Start"
 
-    def iterate(self, iteration: int) -> Mixture:
-        return self.remembered((Mixture, iteration), lambda: self.run.steps[iteration])
-
     def mixture(self, step: int) -> Mixture:
-        return self.iterate(step // 2)
+        return cast(Mixture, self.iterate(step // 2))
 
-    def gamma(self, step: int) -> Array:
-        """The drawn points' responsibilities from the last E step."""
-        return self.mixture(step - 1).responsibilities(self.x[self.drawn])
+    def _e_steps(self, iterations: list[int]) -> dict[int, tuple[Array, Doubtful]]:
+        gamma, examples = share_out([self.iterate(t) for t in iterations], self.x_drawn)
+        return dict(zip(iterations, zip(blended(gamma), examples, strict=True), strict=True))
 
-    def _shared_out(self, step: int) -> tuple[Array, int]:
-        """From the last E step: the drawn points' colours, and the point whose component is least clear."""
+    @per_fit
+    def _last_e_step(self) -> dict[int, tuple[Array, Doubtful]]:
+        return self._e_steps([self.steps[-1] // 2 - 1])
 
-        def compute() -> tuple[Array, int]:
-            gamma = self.gamma(step)
-            return blended(gamma), int(self.drawn[gamma.max(axis=1).argmin()])
+    @per_fit
+    def _played_e_steps(self) -> dict[int, tuple[Array, Doubtful]]:
+        return self._e_steps([step // 2 for step in self.steps if step % 2])
 
-        return self.remembered((blended, (step - 1) // 2), compute)
+    def _shared_out(self, step: int) -> tuple[Array, Doubtful]:
+        """From the E step before: the drawn points' colours, and the one whose component is least clear."""
+        return (self._last_e_step if step == self.steps[-1] else self._played_e_steps)[(step - 1) // 2]
 
-    def _example(self, step: int) -> int:
-        return self._shared_out(step)[1]
+    @per_fit
+    def x_drawn(self) -> Array:
+        return np.asarray(self.x[self.drawn])
 
     def plane(self, step: int) -> list[Trace]:
-        example = self._on_screen(self.x[[self._example(step)]]).T if step % 2 else NOTHING
-        return [*self.shapes.of(self.mixture(step)), rings(example, "Point in the card", INK, 22)]
+        example = (
+            self._on_screen(self.x_drawn[self._shared_out(step)[1].row, None]).T if step % 2 else NOTHING
+        )
+        shapes = self.remembered((Trace, step // 2), lambda: self.shapes.of(self.mixture(step)))
+        return [*shapes, rings(example, "Point in the card", INK, 22)]
 
     def _on_screen(self, spots: Array) -> Array:
         return (
@@ -214,9 +218,8 @@ class MixtureView(View[MixtureRun]):
         mixture, iteration = self.mixture(step), (step + 1) // 2
         colours = CLASS_COLOURS[: len(mixture.weights)]
         if step % 2:
-            row = self._example(step)
-            point = self.x[[row]]
-            terms = zip(mixture.weighted_densities(point)[0], mixture.responsibilities(point)[0], strict=True)
+            example = self._shared_out(step)[1]
+            row, terms = self.drawn[example.row], zip(example.densities, example.gamma, strict=True)
             rows = [[str(j + 1), num(density), num(gamma, 3)] for j, (density, gamma) in enumerate(terms)]
             grid = Grid([f"Point {row + 1:,}", "πⱼgⱼ(xᵢ)", "γᵢⱼ"], rows, colours)
             return card(
@@ -226,16 +229,15 @@ class MixtureView(View[MixtureRun]):
                 "Every point takes the colours in its own shares γ.",
             )
         head = ["", "π", "μ", "σ²"] if self.axis is not None else ["", "π", "μ", "σ₁², σ₁₂, σ₂²"]
-        upper = np.triu_indices(self.x.shape[1])
         rows = [
             [
                 str(j + 1),
                 num(weight, 3),
                 vec(mean, self.spot_digits).strip("()"),
-                vec(covariance[upper], 3).strip("()"),
+                vec([*covariance[0], *covariance[-1][1:]], 3).strip("()"),
             ]
             for j, (weight, mean, covariance) in enumerate(
-                zip(mixture.weights, mixture.means, mixture.covariances, strict=True)
+                zip(mixture.weights.tolist(), mixture.means, mixture.covariances.tolist(), strict=True)
             )
         ]
         if not step:

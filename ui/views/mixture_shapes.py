@@ -17,11 +17,11 @@ DEVIATIONS = np.array([-12, *np.linspace(-4, 4, 49), 12])
 
 
 def blended(gamma: Array) -> Array:
-    """Each point's colour is the components' mixed by γ, and its shape that of the largest."""
+    """(m, n, 4) from γ, (k, m, n): the components' colours mixed by γ, and the shape of the largest."""
     # Steps of 1/16 look smooth, and let the stage reuse its small pictures.
-    shares = np.round(16 * gamma)
-    colours = shares @ PALETTE[: gamma.shape[1]] / shares.sum(axis=1, keepdims=True)
-    return np.column_stack([colours, gamma.argmax(axis=1)]).astype(np.uint8)
+    shares = np.rint(16 * gamma)
+    colours = np.tensordot(PALETTE[: len(gamma)].T, shares, 1) / shares.sum(axis=0)
+    return np.stack([*colours, gamma.argmax(axis=0)], axis=-1, dtype=np.uint8, casting="unsafe")
 
 
 class InPlane:

@@ -1,14 +1,17 @@
 """How one classifier is drawn: its regions, its boundary, and rings on its mistakes."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from engine.geometry import line_path
-from engine.rules import Classifier, Hyperplane
+from engine.regions import Regions
+from engine.rosenblatt import is_mistake
+from engine.rules import Classifier, Hyperplane, signs
 from engine.run import Array
+from engine.two_class import signed_points
 
 from .ink import NOTHING, Trace, area, line
 from .labelled import LabelledView
@@ -47,24 +50,32 @@ class PaintedView(LabelledView[AnyRun]):
         self, model: Classifier | None, layers: Sequence[Layer], degree: int = 1
     ) -> tuple[list[Trace], Array]:
         """The layers and the first one's boundary as traces, and the last one's boundary as a path."""
-        traces, edges = [], []
-        for lead, name, opacity in layers:
-            found = None if model is None else self.regions_of(model, lead, degree)
-            edges.append(found.boundary if found else NOTHING)
-            for code, colour in enumerate(self.colours):
-                traces.append(
-                    area(found.areas[code] if found else NOTHING, name * (code == 0), colour, opacity)
-                )
-        traces.append(line(edges[0], "Boundary").keepable())
+        if model is None:
+            found = [Regions([NOTHING] * len(self.groups), NOTHING)] * len(layers)
+        else:
+            found = self.regions_of(model, [lead for lead, _, _ in layers], degree)
+        styles = self.remembered(
+            (*(layer[1:] for layer in layers), degree), lambda: self._layer_styles(layers, degree)
+        )
+        paths = [*(xy for layer in found for xy in layer.areas), found[0].boundary]
+        return list(map(Trace, styles, paths)), found[-1].boundary
+
+    def _layer_styles(self, layers: Sequence[Layer], degree: int) -> list[dict[str, Any]]:
+        traces = [
+            area(NOTHING, name * (code == 0), colour, opacity)
+            for _, name, opacity in layers
+            for code, colour in enumerate(self.colours)
+        ]
+        traces.append(line(NOTHING, "Boundary").keepable())
         glides = len(self.groups) == 2 and degree == self.features.degree == 1
-        return [trace.eased() if glides else trace for trace in traces], edges[-1]
+        return [(trace.eased() if glides else trace).style for trace in traces]
 
     def curve_of(self, coef: Array | None) -> Array:
         """Where a hyperplane in the features cuts the plane."""
         if coef is None:
             return NOTHING
         if self.quadratic:
-            return self.regions_of(Hyperplane(coef)).boundary
+            return self.regions_of(Hyperplane(coef))[0].boundary
         return line_path(self.features.to_plane(coef), self.cut)
 
     @per_fit
@@ -73,12 +84,21 @@ class PaintedView(LabelledView[AnyRun]):
         codes = self.recode[self.points.y[self.drawn]]
         return codes >= 0, self.features(self.points.x[self.drawn[codes >= 0]]), codes[codes >= 0]
 
-    def ringed(self, is_wrong: Callable[[Array, Array], Array] | None) -> Marks:
-        used, x, y = self.seen
+    @per_fit
+    def _seen_signed(self) -> Array:
+        _, x, y = self.seen
+        return signed_points(x, signs(y))
+
+    def _ringed(self, wrong: Array | bool) -> Marks:
+        used = self.seen[0]
         rings = np.zeros(len(used), dtype=bool)
-        if is_wrong is not None:
-            rings[used] = is_wrong(x, y)
+        rings[used] = wrong
         return Marks(rings=rings)
 
     def ringed_by(self, model: Classifier | None) -> Marks:
-        return self.ringed(None if model is None else lambda x, y: model.predict(x) != y)
+        _, x, y = self.seen
+        return self._ringed(model is not None and model.predict(x) != y)
+
+    def ringed_mistakes(self, coef: Array) -> Marks:
+        """By the perceptron's rule, in which a point on the line is a mistake."""
+        return self._ringed(is_mistake(coef, self._seen_signed))

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from engine.geometry import foot, join, segment_in
+from engine.geometry import crosses, join
 from engine.lines import fan_of_starts
 from engine.losses import Loss, best_scale_risk
-from engine.perceptron import Novikoff, PerceptronRun, fit_perceptron, mistake_trace, mistakes, novikoff_bound
+from engine.perceptron import Novikoff, PerceptronRun, fit_perceptron, mistake_trace, novikoff_bound
 from engine.run import Array, Outcome
 
 from ..scene.options import Number, Place, Switch
@@ -70,7 +70,7 @@ class PerceptronView(ClassifierView[PerceptronRun]):
 
     def step_nanoseconds(self) -> float:
         size = self.x.size + self.used
-        return 6 * (size + 7500) if self.values["batch"] else 2500 * self.x.shape[1] + size / 2
+        return 7 * (size + 7500) if self.values["batch"] else 2500 * self.x.shape[1] + size / 2
 
     def frame_steps(self) -> list[int]:
         return thinned(len(self.run.steps), 24, 40) if self.quadratic else super().frame_steps()
@@ -109,21 +109,27 @@ class PerceptronView(ClassifierView[PerceptronRun]):
 
     def _arrows(self, coef: Array, following: Array | None) -> list[Trace]:
         """The normal, and the vector that is added to its tip, to one scale."""
-        old, new = self.features.to_plane(np.array([coef, coef if following is None else following]))
-        longest = max(np.hypot(*old[1:]), np.hypot(*new[1:]))
-        reach = 0.25 * min(self.home.size)
-        corners = np.array([(0, 0), old[1:], new[1:]]) / (longest or 1.0) * reach
-        middle = self.home.centre - corners.mean(axis=0)
-        corners += middle if segment_in(old, self.home) is None else foot(old, middle)
+        old, new = self.features.to_plane([coef, coef if following is None else following]).tolist()
+        # Spots of the plane are complex numbers here, which is far quicker than arrays of two.
+        normal, after = complex(*old[1:]), complex(*new[1:])
+        reach, longest = 0.25 * min(self.home.size), max(abs(normal), abs(after)) or 1.0
+        corners = [0j, normal / longest * reach, after / longest * reach]
+        start = complex(*self.home.centre) - sum(corners) / 3
+        if crosses(old, self.home):
+            unit = normal / abs(normal)
+            start -= (old[0] / abs(normal) + (start / unit).real) * unit
         # They start on the line where they can, and leave it rather than the picture.
         left, right, bottom, top = self.home
-        corners += np.maximum((left, bottom) - corners.min(axis=0), 0)
-        corners -= np.maximum(corners.max(axis=0) - (right, top), 0)
-        base, tip, target = corners
+        across, up = [corner.real for corner in corners], [corner.imag for corner in corners]
+        base = complex(
+            min(max(start.real, left - min(across)), right - max(across)),
+            min(max(start.imag, bottom - min(up)), top - max(up)),
+        )
+        tip, target = base + corners[1], base + corners[2]
         return [arrow(base, tip, reach / 7, "Normal β"), arrow(tip, target, reach / 7, "Added to β", ACCENT)]
 
     def marks(self, step: int) -> Marks:
-        return self.ringed(lambda x, y: mistakes(self.run.coefs[step], x, y))
+        return self.ringed_mistakes(self.run.coefs[step])
 
     def highlighted(self) -> Array:
         return np.asarray(
@@ -163,7 +169,11 @@ class PerceptronView(ClassifierView[PerceptronRun]):
             formula(r"y_i\, f(x_i) = (@0) \cdot (@1) \le 0", sign, num(value)),
             formula(RULE),
             formula(
-                r"= @0 + @1 \cdot (@2) \cdot @3", vec(old, 5), num(rate), sign, vec([1, *self.x[row]], 5)
+                r"= @0 + @1 \cdot (@2) \cdot @3",
+                vec(old, 5),
+                num(rate),
+                sign,
+                vec([1, *self.x[row].tolist()], 5),
             ),
             result,
         ]

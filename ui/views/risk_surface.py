@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from engine.losses import Loss, risks
+from engine.losses import Loss, rough_risks
 from engine.run import Array, Outcome
 
 from ..scene.options import Numbers
@@ -31,13 +31,13 @@ def surface_panel(view: "DescentView", start: Numbers) -> Panel:
     rows = view.some_rows(MOST_POINTS)
 
     def heights(step: int) -> Array:
-        others = np.delete(run.coefs[step], [1, 2])
-        return view.remembered((Surface, others.tobytes()), lambda: slice_at(run.coefs[step]))
+        first, _, _, *others = run.coefs[step].tolist()
+        return view.remembered((Surface, first, *others), lambda: slice_at(run.coefs[step]))
 
     def slice_at(coef: Array) -> Array:
         nodes = np.tile(coef, (len(up), len(across), 1))
         nodes[..., 1], nodes[..., 2] = np.meshgrid(across, up)
-        values = risks(view.loss, nodes.reshape(-1, len(coef)), view.x[rows], view.y[rows])
+        values = rough_risks(view.loss, nodes.reshape(-1, len(coef)), view.x[rows], view.y[rows])
         return _shades(values).reshape(len(up), len(across))
 
     def sets(spots: Array) -> dict[Any, object]:

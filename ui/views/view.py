@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, ClassVar, Generic, TypeVar, cast
+from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
 import numpy as np
 
@@ -38,6 +38,24 @@ def budget_option(most: int) -> Number:
     return Number("steps", "Step budget", help_text, 0, 0, most, place=Place.folded)
 
 
+class _Once:
+    """As `cached_property`, whose lock in Python 3.11 would make all visitors wait for one visitor's fit."""
+
+    def __init__(self, compute: Callable[[Any], object]) -> None:
+        self.compute = compute
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, view: object, owner: type) -> object:
+        return self if view is None else vars(view).setdefault(self.name, self.compute(view))
+
+
+def per_view(compute: Callable[[Any], Kept]) -> Kept:
+    """A property that is kept until anything changes, be it only a probe or the zoom."""
+    return cast(Kept, _Once(compute))
+
+
 def per_fit(compute: Callable[[Any], Kept]) -> Kept:
     """A property that is kept until the next fit, so that a probe or a zoom never refits."""
 
@@ -46,7 +64,7 @@ def per_fit(compute: Callable[[Any], Kept]) -> Kept:
             view.memo[compute] = compute(view)
         return cast(Kept, view.memo[compute])
 
-    return cast(Kept, property(kept))
+    return per_view(kept)
 
 
 @dataclass(frozen=True)
@@ -108,6 +126,7 @@ class View(ABC, Generic[AnyRun]):
         self.viewport = viewport
         self.grips = grips or {}
         self.memo = {} if memo is None else memo
+        self._latest: tuple[object, Any] | None = None
 
     @classmethod
     def all_options(cls) -> tuple[Option, ...]:
@@ -229,6 +248,28 @@ class View(ABC, Generic[AnyRun]):
             self.memo[key] = compute()
         return cast(Kept, self.memo[key])
 
+    def twin(self) -> Self:
+        """The same view, for anything that this one keeps and that must refer back to a view.
+
+        With no cycle of references, a large fit is freed as soon as the next edit replaces it.
+        """
+        return copy(self)
+
+    def work_done(self) -> object:
+        """A value that changes whenever `chores` get further."""
+        return None
+
+    def while_unchanged(self, key: object, compute: Callable[[], Kept]) -> Kept:
+        """Keeps one value until `key` changes, the chores get further or a handle is gripped elsewhere."""
+        state = key, self.work_done(), {name: spots.tolist() for name, spots in self.grips.items()}
+        if self._latest is None or self._latest[0] != state:
+            self._latest = state, compute()
+        return cast(Kept, self._latest[1])
+
+    def iterate(self, index: int) -> Any:
+        """`run.steps[index]`, which is built on demand, built only once."""
+        return self.remembered(("iterate", index), lambda: self.run.steps[index])
+
     @per_fit
     def run(self) -> AnyRun:
         return self.call()(*self.arguments())
@@ -270,16 +311,16 @@ class View(ABC, Generic[AnyRun]):
     def titles(self) -> tuple[str, str]:
         return self.points.columns[0], "".join(self.points.columns[1:])
 
-    @cached_property
+    @per_view
     def home(self) -> Box:
         return self.points.whole_picture
 
-    @property
+    @per_view
     def spot_digits(self) -> int:
         """Enough significant digits to tell the spots of the picture apart."""
         return 4 + extra_digits(self.points.frame)
 
-    @cached_property
+    @per_view
     def equal_scale(self) -> bool:
         left, right, bottom, top = self.points.frame
         return self.axis is None and 1 / MOST_UNEQUAL <= (right - left) / (top - bottom) <= MOST_UNEQUAL
@@ -288,7 +329,7 @@ class View(ABC, Generic[AnyRun]):
     def on_screen(self) -> Box:
         return self.viewport or self.home
 
-    @cached_property
+    @per_view
     def cut(self) -> Box:
         """The box that shapes are cut to. It reaches past the screen, whose shape Python does not know."""
         left, right, bottom, top = self.on_screen
@@ -298,10 +339,10 @@ class View(ABC, Generic[AnyRun]):
         x, y = (left + right) / 2, (bottom + top) / 2
         return Box(x - across, x + across, y - up, y + up)
 
-    @cached_property
+    @per_view
     def tabs(self) -> dict[str, Callable[[], Panel]]:
         """With the result hidden, only the user's own attempt stays."""
-        panels = self.panels() if self.steps else {}
+        panels = self.twin().panels() if self.steps else {}
         return {slug: build for slug, build in panels.items() if slug == "own" or not self.values["hide"]}
 
     @property

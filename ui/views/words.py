@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+import numpy as np
+
 from engine.geometry import Box, slope_intercept
 from engine.run import Array
 
@@ -13,19 +15,17 @@ SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def num(value: float, digits: int = 4) -> str:
-    value = float(value)
-    if math.isinf(value):
-        return "∞" if value > 0 else "−∞"
-    plain = 10 ** (digits - 1) <= abs(value) < 1e7
-    text = f"{value:.0f}" if plain else f"{value + 0.0:.{digits}g}"
+    value = float(value) + 0.0
+    text = f"{value:.{digits}g}"
     if "e" in text:
         mantissa, exponent = text.split("e")
-        text = f"{mantissa}e{int(exponent)}"
-    return text.replace("-", "−")
+        text = f"{value:.0f}" if 1 <= abs(value) < 1e7 else f"{mantissa}e{int(exponent)}"
+    return text.replace("-", "−").replace("inf", "∞")
 
 
 def vec(values: Iterable[float], digits: int = 4) -> str:
-    return "(" + ", ".join([num(value, digits) for value in values]) + ")"
+    plain = values.tolist() if isinstance(values, np.ndarray) else values
+    return "(" + ", ".join([num(value, digits) for value in plain]) + ")"
 
 
 def percent(share: float) -> str:
