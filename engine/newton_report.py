@@ -19,9 +19,26 @@ MOST_DIGITS = 16
 
 @dataclass(frozen=True, eq=False)
 class NewtonStep:
-    gradient: Array  # like `coef`
-    hessian: Array  # (m, m), in the order of `coef.ravel()`
-    expected_counts: Array  # (K,) ΣPᵢ, which at the maximum equals Σyᵢ
+    """Each term is summed when it is asked for: with many classes, H costs far more than the rest."""
+
+    design: Array
+    targets: Array
+    prob: Array
+
+    @property
+    def gradient(self) -> Array:
+        """Like `coef`."""
+        return gradient(self.design, self.targets, self.prob)
+
+    @property
+    def hessian(self) -> Array:
+        """(m, m), in the order of `coef.ravel()`."""
+        return hessian(self.design, self.prob)
+
+    @property
+    def expected_counts(self) -> Array:
+        """(K,) ΣPᵢ, which at the maximum equals Σyᵢ."""
+        return np.asarray(self.prob.sum(axis=1))
 
 
 def newton_step(model: Logistic, x: ArrayLike, y: ArrayLike) -> NewtonStep:
@@ -29,8 +46,7 @@ def newton_step(model: Logistic, x: ArrayLike, y: ArrayLike) -> NewtonStep:
     points, targets = _checked(model, x, y)
     design = np.empty((points.shape[1] + 1, len(points)))
     design[0], design[1:] = 1, points.T
-    prob = model.posterior(points).T
-    return NewtonStep(gradient(design, targets, prob), hessian(design, prob), prob.sum(axis=1))
+    return NewtonStep(design, targets, model.posterior(points).T)
 
 
 def newton_direction(model: Logistic, x: ArrayLike, y: ArrayLike) -> Array | None:

@@ -156,3 +156,9 @@ def test_scikit_learns_line_has_the_chosen_priors(model):
     view = view_of("discriminant", load("blobs"), model=model, priors="1,3")
     assert view.call().peer[1].endswith("DiscriminantAnalysis(priors=[0.25, 0.75])")
     assert view_of("discriminant", load("blobs"), model=model).call().peer[1].endswith("Analysis()")
+
+
+def test_a_step_size_below_the_engines_least_is_raised_with_a_note():
+    view = view_of("descent", rate=1e-300)
+    assert sent(view)["notes"] == ["The step size is raised to 1e−60, the least there can be."]
+    assert view.call().keywords["rate"] == pytest.approx(1e-60, abs=0, rel=1e-12)

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from engine.descent import DescentRun, default_start, fit_descent
+from engine.inputs import LARGEST
 from engine.losses import Loss, best_scale_risk, gradient, loss_values, risks
 from engine.rules import signs
 from engine.run import Array, Outcome
@@ -65,6 +66,7 @@ START = start_option("w₀ and then w. Without (1, x), w₀ stays 0. Empty start
 STEPS = budget_option(20_000)
 CURVE = np.linspace(-3, 3, 121)
 MOST_ON_CURVE = 100
+LEAST_RATE = 1 / LARGEST
 
 
 def _peer(loss: str, intercept: bool) -> tuple[str, str]:
@@ -111,7 +113,7 @@ class DescentView(ClassifierView[DescentRun]):
             "loss": self.loss,
             "intercept": intercept,
             "batch": batch,
-            "rate": None if self.values["search"] else self.values["rate"] or suited(),
+            "rate": None if self.values["search"] else max(self.values["rate"] or suited(), LEAST_RATE),
             "start": start,
             "max_steps": self.budget,
         }
@@ -122,7 +124,10 @@ class DescentView(ClassifierView[DescentRun]):
         return 5e5 + 100 * size if self.values["search"] else 7e4 + 12 * size
 
     def notes(self) -> list[str]:
-        return super().notes() + self.start_notes(self.x.shape[1] + 1)
+        notes = super().notes() + self.start_notes(self.x.shape[1] + 1)
+        if 0 < self.values["rate"] < LEAST_RATE and not self.values["search"]:
+            notes.append(f"The step size is raised to {num(LEAST_RATE)}, the least there can be.")
+        return notes
 
     def frame_steps(self) -> list[int]:
         return thinned(len(self.run.steps), 26, 40)

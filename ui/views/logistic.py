@@ -139,7 +139,7 @@ class LogisticView(ClassifierView[LogisticRun]):
         return self.ringed_by(model if model.coef.any() else None)
 
     def terms(self, step: int) -> NewtonStep:
-        return self.remembered((NewtonStep, step), lambda: newton_step(self.iterate(step), self.x, self.y))
+        return newton_step(self.iterate(step), self.x, self.y)
 
     def is_scaled_down(self, step: int) -> bool:
         """Whether the step from this iterate was not Newton's."""
@@ -158,8 +158,10 @@ class LogisticView(ClassifierView[LogisticRun]):
         )
 
     def card(self, step: int) -> Card:
-        if self.is_scaled_down(step):
-            return self._scaled_down_card(step)
+        write = self._scaled_down_card if self.is_scaled_down(step) else self._newton_card
+        return self.remembered((Card, step), lambda: write(step))
+
+    def _newton_card(self, step: int) -> Card:
         run, terms = self.run, self.terms(step)
         coef, last = self.coef(step), step == len(run.steps) - 1
         halvings = 0 if last else int(run.halvings[step])
