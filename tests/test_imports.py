@@ -8,12 +8,14 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-FORBIDDEN = {
-    "ui/scene": ["streamlit", "ui.views", "ui.stage", "ui.shell"],
-    "ui/views": ["streamlit", "scipy", "ui.files", "ui.stage", "ui.shell"],
-    "ui/files": ["streamlit", "ui.shell", "ui.stage.component"],
-    "ui/stage": ["ui.shell", "ui.views.methods", "ui.views.catalogue", "engine.fit"],
-    "pages": ["streamlit", "engine", "ui.views", "ui.stage"],
+VIEW_PROTOCOL = ("ui.views.view.", "ui.views.ink.", "ui.views.panels.", "ui.views.words.")
+# What each folder may import of our own code and of Streamlit.
+ALLOWED = {
+    "ui/scene": ("engine", "ui.scene"),
+    "ui/views": ("engine", "ui.scene", "ui.views"),
+    "ui/files": ("engine", "ui.scene", "ui.views", "ui.files"),
+    "ui/stage": ("engine.run.", *VIEW_PROTOCOL, "ui.stage", "streamlit"),
+    "pages": ("ui.shell",),
 }
 
 
@@ -28,11 +30,11 @@ def imports_under(folder):
                 yield from ((path.name, ".".join([*module, alias.name])) for alias in node.names)
 
 
-@pytest.mark.parametrize("folder", FORBIDDEN)
+@pytest.mark.parametrize("folder", ALLOWED)
 def test_a_layer_imports_nothing_above_it(folder):
-    found = list(imports_under(folder))
+    found = [each for each in imports_under(folder) if each[1].startswith(("engine", "ui.", "streamlit"))]
     assert found
-    assert [each for each in found if each[1].startswith(tuple(FORBIDDEN[folder]))] == []
+    assert [each for each in found if not each[1].startswith(ALLOWED[folder])] == []
 
 
 def test_the_engine_needs_numpy_and_scipy_alone():

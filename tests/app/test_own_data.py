@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from tests.app.harness import open_page, reply_of, run, send, visitor_of, widget
-from tests.scene.scenes import option, options_of, points_at
+from tests.scene.scenes import at_step, option, options_of, points_at
 from ui.files.lessons import lessons
 from ui.scene.scene import Scene
 from ui.scene.scene_file import write_scene
@@ -132,7 +132,9 @@ def test_one_pasted_column_leads_to_em():
 def test_a_scene_file_opens_on_its_page_and_step():
     points = points_at([(1, 1, 0), (2, 2, 1), (0, 3, 0)])
     scene = Scene(points).with_options("perceptron", {option("perceptron", "rate"): 0.5})
-    app = press(given_file(write_scene(scene, "perceptron", points, 2), "hall.json"), "Open the scene")
+    app = press(
+        given_file(at_step(write_scene(scene, "perceptron", points), 2), "hall.json"), "Open the scene"
+    )
     assert (reply_of(app)["page"], reply_of(app)["step"]) == ("perceptron", 2)
     assert options_of(visitor_of(app).scene) == {"perceptron.rate": 0.5}
 

@@ -162,9 +162,9 @@ class Tab:
         )
 
     def trace(self, name):
-        """The coordinates that Plotly was given for a named trace in the plane."""
+        """The path, in pixels, that Plotly was given for a named trace in the plane."""
         return self.stage.locator(".plane .js-plotly-plot").last.evaluate(
-            "({ data }, name) => data.filter((trace) => trace.name === name).map(({ x, y }) => [x, y])[0]",
+            "({ layout }, name) => layout.shapes?.find((shape) => shape.name === name)?.path",
             name,
         )
 

@@ -74,5 +74,5 @@ def test_points_and_options_survive_a_restart(new_tab, size):
         click_along(tab, range(3, 6))
         server.start()
         assert_added_in_order(tab, size, 6)
-        expect(tab.sidebar.get_by_label("Quadratic features", exact=True)).to_be_checked()
+        expect(tab.sidebar.get_by_label("Quadratic features", exact=True).first).to_be_checked()
         assert "Traceback" not in server.log

@@ -55,11 +55,10 @@ def test_zooming_cuts_the_regions_anew_and_the_whole_picture_comes_back(tab):
     whole = tab.open("perceptron").visible()
     for _ in range(4):
         tab.press("Zoom out")
-    _, _, bottom, top = tab.visible()
+    top = tab.visible()[3]
     tab.page.wait_for_function(
-        "([low, high]) => [...document.querySelectorAll('.plane .js-plotly-plot')].at(-1).data.some("
-        "({ name, y }) => name === 'Boundary' && Math.min(...y) <= low && Math.max(...y) >= high)",
-        arg=[bottom, top],
+        "(height) => document.querySelector('.plane .shapelayer:has(path)').getBBox().height >= height",
+        arg=tab.plane.bounding_box()["height"],
     )
     tab.drag(tab.spot(0.1, 0.1), tab.spot(0.3, 0.3))
     assert tab.visible()[3] > top
@@ -77,7 +76,7 @@ def test_the_sidebar_follows_an_edit_and_an_undo(tab):
     tab.press("Undo")
     expect(gap).to_be_visible()
     tab.sidebar.get_by_text("All mistakes at once").click()
-    batch = tab.sidebar.get_by_label("All mistakes at once", exact=True)
+    batch = tab.sidebar.get_by_label("All mistakes at once", exact=True).first
     expect(tab.page.get_by_test_id("step-card")).to_contain_text("M")
     expect(batch).to_be_checked()
     tab.press("Undo")

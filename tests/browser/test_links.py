@@ -48,6 +48,24 @@ def test_a_scene_too_big_for_a_link_survives_a_reload_and_is_offered_as_a_file(t
     stranger.shows(points=200)
 
 
+def test_points_kept_in_the_tab_outlast_a_visit_to_another_link(tab):
+    tab.open("logistic?data=blobs&n=2000").click(0.9, 0.1)
+    tab.page.wait_for_url("**data=tab*")
+    tab.open("perceptron?data=gap").shows(points=40).points()
+    tab.page.go_back()
+    tab.shows(points=2001)
+
+
+def test_own_points_outlast_a_reload_on_the_list_of_lessons(tab):
+    tab.open("perceptron").click(0.9, 0.1)
+    tab.shows(points=41).go_to("Lessons")
+    expect(tab.stage).to_be_hidden()
+    tab.page.reload()
+    tab.page.get_by_role("link", name="XOR").click()
+    tab.shows(points=4).press("Leave the lesson")
+    tab.shows(points=41)
+
+
 def test_a_cut_off_link_says_so_and_leaves_a_working_page(tab, new_tab):
     tab.open("perceptron").click(0.9, 0.1)
     tab.page.wait_for_url("**points=*")

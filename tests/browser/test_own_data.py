@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import METHOD_PAGES
-from tests.scene.scenes import opened, points_at
+from tests.scene.scenes import at_step, opened, points_at
 from ui.scene.scene import Scene
 from ui.scene.scene_file import write_scene
 from ui.scene.typed import listed
@@ -79,7 +79,7 @@ def test_names_stay_text_in_the_dialog_and_on_every_page(tab):
 def test_a_scene_file_opens_from_the_projectors_dials(tab):
     points = points_at([(1, 1, 0), (2, 2, 1), (0, 3, 0)])
     tab.open("margin?present=1").page.keyboard.press("d")
-    upload(tab, write_scene(Scene(points), "perceptron", points, 2), "hall.json")
+    upload(tab, at_step(write_scene(Scene(points), "perceptron", points), 2), "hall.json")
     tab.press("Open the scene")
     tab.shows(points=3, step=2)
     expect(tab.page).to_have_url(f"{tab.url}/perceptron?present=1&data=tab")

@@ -16,7 +16,7 @@ def test_a_deep_link_opens_on_a_result_that_is_all_in_view(new_tab, page, scheme
     play = tab.page.get_by_role("button", name="Play", exact=True)
     for part in (tab.plane, tab.verdict, tab.page.get_by_test_id("step-card"), play):
         expect(part).to_be_in_viewport(ratio=1)
-    expect(tab.stage.locator(".plane .scatterlayer .js-line").first).to_be_attached()
+    expect(tab.stage.locator(".plane .shapelayer path").first).to_be_attached()
 
 
 def test_a_deep_link_works_as_a_servers_very_first_visit(new_tab):

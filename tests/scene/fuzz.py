@@ -119,7 +119,7 @@ def some_link(page, rng):
 
 def some_file(page, rng):
     scene = Scene().with_options("logistic", {option("logistic", "start"): [1, 2, 3]})
-    record = json.loads(write_scene(scene, page, rng.choice(POINTS), 2))
+    record = json.loads(write_scene(scene, page, rng.choice(POINTS))) | {"step": 2}
     if rng.random() < 0.3:
         record["options"] = {page: {rng.choice(TABLES[page]).key: rng.choice(VALUES)}}
         return json.dumps(record).replace(f'"{DEEP}"', "[" * 1010 + "]" * 1010).encode()

@@ -40,3 +40,8 @@ def token_of(body):
 
 def body_of(token):
     return zlib.decompress(base64.urlsafe_b64decode(token + "=="))
+
+
+def at_step(content, step):
+    """A scene file with a step added, as a lecturer would add it by hand."""
+    return content if step is None else content.replace(b"{", b'{"step": %d,' % step, 1)

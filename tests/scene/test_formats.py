@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.scene.scenes import body_of, essence, opened, option, options_of, points_at, token_of
+from tests.scene.scenes import at_step, body_of, essence, opened, option, options_of, points_at, token_of
 from ui.scene import edits
 from ui.scene.link import LONGEST_QUERY, links_to
 from ui.scene.options import Choice, Number, Numbers, Several, Switch
@@ -65,7 +65,7 @@ def scenes(draw):
 @given(scenes(), st.sampled_from(list(TABLES)), st.none() | st.integers(0, 99))
 def test_a_scene_comes_back_from_both_formats(scene, page, step):
     links = links_to(scene, page, scene.points)
-    saved = read_scene(write_scene(scene, page, scene.points, step), TABLES)
+    saved = read_scene(at_step(write_scene(scene, page, scene.points), step), TABLES)
     assert (saved.page, saved.step) == (page, step)
     for again in (saved.scene, opened(links.saved, page)):
         assert (essence(again.points), options_of(again)) == (essence(scene.points), options_of(scene))

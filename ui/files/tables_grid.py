@@ -8,8 +8,9 @@ import pyarrow as pa  # type: ignore[import-untyped]
 import pyarrow.compute as pc  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
-MAX_BYTES = 20 * 2**20
-MAX_ROWS = 200_000
+from ..scene.points import MOST_BYTES, MOST_POINTS
+
+MAX_BYTES, MAX_ROWS = MOST_BYTES, MOST_POINTS
 MAX_COLUMNS = 1_000
 # Titles, comments and the header stand above the data and do not count as rows.
 MAX_ROWS_ABOVE = 500

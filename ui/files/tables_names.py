@@ -4,9 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from ..scene.points import LONGEST_NAME
 from .tables_cells import is_missing, is_number
-
-MAX_NAME = 200
 
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]*)?([eE][-+]?[0-9]+)?")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
@@ -41,7 +40,7 @@ def display_names(cells: Iterable[str], *, header: bool = False) -> tuple[str, .
         if base in copies:
             while name in taken:
                 copies[base] += 1
-                name = f"{base[: MAX_NAME - 8]} ({copies[base]})"
+                name = f"{base[: LONGEST_NAME - 8]} ({copies[base]})"
             taken.add(name)
         copies.setdefault(base, 1)
         names.append(name)
@@ -49,5 +48,5 @@ def display_names(cells: Iterable[str], *, header: bool = False) -> tuple[str, .
 
 
 def _tidy(cell: str) -> str:
-    name = _CONTROL.sub(" ", unicodedata.normalize("NFC", cell[: 4 * MAX_NAME])).strip() or "(blank)"
-    return name if len(name) <= MAX_NAME else name[: MAX_NAME - 1] + "…"
+    name = _CONTROL.sub(" ", unicodedata.normalize("NFC", cell[: 4 * LONGEST_NAME])).strip() or "(blank)"
+    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"

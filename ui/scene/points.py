@@ -12,8 +12,9 @@ import numpy as np
 
 from engine.geometry import Box
 from engine.run import Array
+from engine.simulate import MOST_POINTS as MOST_POINTS
 
-MOST_POINTS = 200_000
+MOST_BYTES = 20 * 2**20
 MOST_CLASSES = 12
 LONGEST_NAME = 200
 LARGEST_VALUE = 1e50

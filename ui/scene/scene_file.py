@@ -11,13 +11,12 @@ import orjson
 from engine.run import Array
 
 from .link import STEP
-from .points import MOST_CLASSES, MOST_POINTS, Points, SceneError, excerpt
+from .points import MOST_BYTES, MOST_CLASSES, MOST_POINTS, Points, SceneError, excerpt
 from .records import VERSION, check_version, from_record, parse_record, to_record
 from .scene import Scene, Tables
 from .sources import OWN, load
 
 FORMAT = "separatrix-scene"
-MOST_BYTES = 20 * 2**20
 TOO_MANY_POINTS = f"This scene file is too large: a scene holds at most {MOST_POINTS:,} points."
 # The brackets and commas that options and names may add to those of the points.
 _SPARE_MARKS = 10_000
@@ -30,12 +29,11 @@ class SavedScene:
     step: int | None = None
 
 
-def write_scene(scene: Scene, page: str, shown: Points, step: int | None = None) -> bytes:
+def write_scene(scene: Scene, page: str, shown: Points) -> bytes:
     options: dict[str, dict[str, Any]] = {}
     for (slug, option), value in scene.options.items():
         options.setdefault(slug, {})[option.key] = value
-    place = {"page": page} if step is None else {"page": page, "step": step}
-    head = {"format": FORMAT, "version": VERSION, **place, "options": options, **to_record(shown)}
+    head = {"format": FORMAT, "version": VERSION, "page": page, "options": options, **to_record(shown)}
     lines = [b'  "%b": %b,' % (key.encode(), orjson.dumps(value)) for key, value in head.items()]
     rows = orjson.dumps(list(zip(*shown.x.T.tolist(), shown.y.tolist(), strict=True)))
     one_a_line = rows[1:-1].replace(b"],[", b"],\n    [")

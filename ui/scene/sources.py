@@ -6,9 +6,9 @@ import numpy as np
 
 from engine.simulate import SIMULATORS, Simulator, simulate
 
-from ..files.samples import SAMPLES, Sample, load_sample
 from .options import Choice, Number, Option, Place
 from .points import BLANK_FRAME, MOST_POINTS, Points, SceneError, Source, excerpt, frame_around
+from .samples import SAMPLES, Sample, load_sample
 
 EMPTY = "empty"
 OWN = "own"

@@ -12,6 +12,7 @@ from .share import show_code
 from .visitor import Visitor
 
 MOST_ROWS_SHOWN = 2000
+STEPS = "Steps"
 
 
 def _show_numbers(visitor: Visitor, page: str) -> None:
@@ -19,7 +20,7 @@ def _show_numbers(visitor: Visitor, page: str) -> None:
     if view.blocked or view.values["hide"]:
         st.caption("The result is hidden." if view.steps else "There is no result yet.")
         return
-    for title, table in (view.tables() | {"Steps": view.step_table()}).items():
+    for title, table in (view.tables() | {STEPS: view.step_table()}).items():
         _show_table(title, table)
 
 
@@ -31,7 +32,8 @@ def _show_table(title: str, table: Table) -> None:
     numeric = [name for name, column in first.items() if any(isinstance(cell, float) for cell in column[:3])]
     st.dataframe(first, hide_index=True, width="content", column_config=dict.fromkeys(numeric, digits))
     if rows > MOST_ROWS_SHOWN:
-        st.caption(f"These are the first {MOST_ROWS_SHOWN:,} of {rows:,} rows. The CSV export has them all.")
+        more = " Export, in the sidebar, has them all." * (title == STEPS)
+        st.caption(f"These are the first {MOST_ROWS_SHOWN:,} of {rows:,} rows.{more}")
 
 
 # These follow the scene, by their keys in the session.
@@ -52,7 +54,11 @@ def show_below(visitor: Visitor, page: str) -> None:
         _fold("mathematics", "The mathematics", lambda: show_mathematics(page))
         for key, (title, show) in LIVE.items():
             _fold(key, title, partial(show, visitor, page))
-        _fold("glossary", "Glossary, with the German terms", show_glossary)
+        glossary_fold()
+
+
+def glossary_fold() -> None:
+    _fold("glossary", "Glossary, with the German terms", show_glossary)
 
 
 def _fold(key: str, title: str, show: Callable[[], None]) -> None:

@@ -59,7 +59,8 @@ def _widget(option: Option, value: Any, labels: dict[str, str], common: dict[str
             stops = sorted({*option.stops, value})
             st.select_slider(label, stops, value, format_func="{:,g}".format, **common)
         case Number(step=None):
-            st.number_input(label, option.low, option.high, value, **common)
+            digits = "%d" if isinstance(value, int) else "%g"
+            st.number_input(label, option.low, option.high, value, format=digits, **common)
         case Number():
             st.slider(label, option.low, option.high, value, option.step, format="%.4g", **common)
         case Numbers():

@@ -7,8 +7,8 @@ import streamlit as st
 from ..files.lessons import Lesson, lessons, shelf
 from ..files.thumbnails import thumbnail
 from ..stage.component import carry_sources
+from .below import glossary_fold
 from .navigation import enter, page_file
-from .reading import show_glossary
 from .session import current_visitor
 from .text import as_text
 
@@ -32,10 +32,7 @@ def course_page() -> None:
             for index, (title, members) in enumerate(groups):
                 with st.container(key=f"group-{index}"):
                     _show_group(title, dict(members))
-        glossary = st.expander("Glossary, with the German terms", key="glossary", on_change="rerun")
-        if glossary.open:
-            with glossary:
-                show_glossary()
+        glossary_fold()
 
 
 def _show_group(title: str, numbered: dict[int, Lesson]) -> None:

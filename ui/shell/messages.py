@@ -14,7 +14,7 @@ from ..scene.link import from_query, parse_query
 from ..scene.points import LARGEST_VALUE, MOST_CLASSES, MOST_POINTS, Points, SceneError
 from ..scene.records import box_from
 from ..scene.scene import Scene
-from ..scene.sources import EMPTY, load
+from ..scene.sources import EMPTY
 from ..views.catalogue import TABLES
 from .visitor import Visitor
 
@@ -78,7 +78,7 @@ def _change(visitor: Visitor, page: str, edit: Edit, points: Points) -> None:
 
 
 def _clear(visitor: Visitor, page: str, edit: Edit) -> None:
-    visitor.commit(visitor.scene.with_other_data(load(EMPTY)))
+    visitor.load(EMPTY)
 
 
 def _undo(visitor: Visitor, page: str, edit: Edit) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from ..scene.points import Points, SceneError
-from ..scene.sources import EMPTY, load
+from ..scene.sources import EMPTY
 from ..scene.typed import LONGEST_CELL, Point, Row, point_from, retype, rows_of
 from .text import as_text
 from .visitor import Visitor
@@ -145,5 +145,4 @@ def _changed(visitor: Visitor, page: str, sheet: Sheet) -> None:
 
 def _empty(visitor: Visitor) -> None:
     st.session_state.pop(STATE, None)
-    with visitor.lock:
-        visitor.commit(visitor.scene.with_other_data(load(EMPTY)))
+    visitor.load(EMPTY)

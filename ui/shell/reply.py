@@ -4,12 +4,13 @@ from typing import Any
 
 from ..files.lessons import Lesson, lessons
 from ..scene.link import links_to, saved_query
+from ..scene.packing import MOST_PACKED_POINTS
 from ..stage.payload import Plain, encode, picture
 from ..views.catalogue import PAGES
 from ..views.view import View
 from .visitor import Visitor
 
-UNSAVED = "Past 20,000 points, a reload will need the file again."
+UNSAVED = f"Past {MOST_PACKED_POINTS:,} points, a reload will need the file again."
 
 
 def reply_to(visitor: Visitor, page: str, *, compact: bool = False, unsettled: bool = False) -> bytes:

@@ -6,7 +6,7 @@ from .visitor import Visitor
 
 
 def current_visitor(page: str) -> Visitor:
-    """Only a visit's first address is read: from then on it follows the scene. A lesson's link counts later too."""
+    """Only a visit's first address is read, and later a lesson's link. Otherwise it follows the scene."""
     if "visitor" not in st.session_state:
         arriving = Visitor()
         arriving.arrive(st.query_params.to_dict(), page)

@@ -84,7 +84,7 @@ def _set(visitor: Visitor, page: str, option: Option, value: Any) -> None:
 
 def _pick(visitor: Visitor, slug: str) -> None:
     if slug != OWN:
-        visitor.commit(visitor.scene.with_other_data(load(slug)))
+        visitor.load(slug)
 
 
 def _turn(visitor: Visitor, page: str, dial: Option) -> Callable[[Any], None]:

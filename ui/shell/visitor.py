@@ -92,6 +92,10 @@ class Visitor:
         self.history.commit(scene, gesture)
         self.moved_on()
 
+    def load(self, slug: str) -> None:
+        with self.lock:
+            self.commit(self.scene.with_other_data(load(slug)))
+
     def moved_on(self) -> None:
         """What was asked or said about the last scene does not hold for the next."""
         self.wants_film, self.step, self.qr, self.notice = False, None, None, ""

@@ -1,14 +1,11 @@
-// The address bar and the tab's storage, which both follow the scene.
+// The address bar, which follows the scene.
 
 import { isPresenting } from "./present.js";
 
-const STORAGE_KEY = "separatrix";
 const CLOUD_PREFIX = "/~/+/";
 // Browsers refuse to rewrite the address many times a second.
 const DEBOUNCE_MS = 150;
 const LONGEST_LINK = 2000;
-
-/** @typedef {{ address: string, saved: Saved | null, pending: Edit[] }} Stored */
 
 /** The window that shows the address bar, if it is Community Cloud's frame around this one. */
 export function outerWindow() {
@@ -42,30 +39,4 @@ export function linkTo({ link, page }, step) {
   const withStep = step === undefined ? link : link?.replace(/(&points=|$)/, `&step=${step}$1`);
   const url = `${new URL(page, location.origin + publicPath())}?${withStep}`;
   return link !== null && url.length <= LONGEST_LINK ? url : undefined;
-}
-
-/** @param {Saved | null} saved @param {Edit[]} pending */
-export function store(saved, pending) {
-  try {
-    sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ address: location.search, saved, pending }));
-  } catch {
-    // Storage can be switched off. The address still holds any scene that fits in a link.
-  }
-}
-
-/** @returns {Stored | undefined} */
-export function stored() {
-  try {
-    return JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "");
-  } catch {
-    return undefined;
-  }
-}
-
-/** True if the tab came back to the address it left: what it stored is then at least as new. @param {Stored} last */
-export function isReturning(last) {
-  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (
-    (outerWindow() ?? window).performance.getEntriesByType("navigation")
-  );
-  return visit?.type !== "navigate" && last.address === location.search;
 }

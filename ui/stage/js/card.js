@@ -1,6 +1,6 @@
 // A card: a title over formulas, sentences and small tables.
 
-import { el, refill } from "./dom.js";
+import { el } from "./dom.js";
 import { tint } from "./look.js";
 
 const SMALLEST = 0.72;
@@ -18,11 +18,25 @@ const typeset = new Map();
  */
 export function showCard(element, card, look) {
   element.hidden = !card;
-  const changed = refill(element, [card, look.swaps, look.size], () =>
-    card ? [el("h2", {}, card.title), ...card.rows.map((row) => rowOf(row, look))] : [],
-  );
+  const rows = card ? [el("h2", {}, card.title), ...card.rows.map((row) => rowOf(row, look))] : [];
+  if (rows.length === element.children.length && rows.every((row, at) => row.isEqualNode(element.children[at]))) return;
+  rows.forEach((row, at) => (element.children[at] ? become(element.children[at], row) : element.append(row)));
+  while (element.children.length > rows.length) element.lastChild?.remove();
   // Just before the next paint, when the layout has to be worked out anyway.
-  if (changed) requestAnimationFrame(() => shrinkToFit(element));
+  requestAnimationFrame(() => shrinkToFit(element));
+}
+
+/**
+ * Changes only what differs. Mostly that is a few numbers, and styling a formula anew is slow.
+ * @param {ChildNode} old
+ * @param {Node} wanted
+ */
+function become(old, wanted) {
+  if (old.isEqualNode(wanted)) return;
+  if (old instanceof Text && wanted instanceof Text) old.data = wanted.data;
+  else if (old.childNodes.length === wanted.childNodes.length && old.cloneNode().isEqualNode(wanted.cloneNode())) {
+    [...wanted.childNodes].forEach((child, at) => become(old.childNodes[at], child));
+  } else old.replaceWith(wanted);
 }
 
 /** @param {HTMLElement} element */

@@ -2,6 +2,7 @@
 
 import { el } from "./dom.js";
 import { fitted, plainText } from "./look.js";
+import { shapesOf } from "./shapes.js";
 
 /** @typedef {import("./look.js").Look} Look */
 /** @typedef {{ l: number, r: number, t: number, b: number }} Margin */
@@ -147,7 +148,15 @@ export class Figure {
    * @param {Look} look
    */
   drawOver(traces, look) {
-    this.#draw(this.over, plotlyData(traces, look), this.layout(look, false));
+    const { margin, innerWidth, innerHeight, axes } = this;
+    const onAxes = (/** @type {Spot} */ spot) =>
+      this.toPixel(/** @type {Spot} */ (spot.map((value, axis) => (axes[axis].log ? Math.log10(value) : value))));
+    this.#draw(this.over, [], {
+      ...this.layout(look, false),
+      xaxis: { range: [margin.l, margin.l + innerWidth], visible: false },
+      yaxis: { range: [margin.t + innerHeight, margin.t], visible: false },
+      shapes: shapesOf(traces, onAxes, look),
+    });
   }
 
   /**

@@ -1,8 +1,8 @@
 // Streamlit calls `mount` with every reply. What must outlive a page or a server lives here.
 
-import { isReturning, store, stored } from "./address.js";
 import { Outbox } from "./outbox.js";
 import { Stage } from "./stage.js";
+import { kept, store } from "./storage.js";
 
 const outbox = new Outbox();
 /** @type {Stage | undefined} */
@@ -40,15 +40,19 @@ export function mount({ data, parentElement, setStateValue }) {
  * @param {Reply} reply
  * @returns {Edit[]}
  */
-function recovery({ page, wantsTab }) {
+function recovery({ page, wantsTab, saved: opened }) {
   if (outbox.session) {
     outbox.edits = outbox.edits.filter(({ type }) => type !== "restore" && (saved || !wantsTab));
     return saved || wantsTab ? [{ type: "restore", page, saved }] : [];
   }
-  const last = stored();
-  if (!last?.saved || !(wantsTab || isReturning(last))) return wantsTab ? [{ type: "restore", page, saved: null }] : [];
-  saved = last.saved;
-  return [{ type: "restore", page, saved }, ...last.pending];
+  if (!kept?.saved) return wantsTab ? [{ type: "restore", page, saved: null }] : [];
+  // After a reload on the list of lessons, the first stage is a lesson's. The user's own points go on its shelf.
+  if (opened?.lesson && opened.lesson !== kept.saved.lesson) {
+    saved = { ...opened, shelved: kept.saved.shelved ?? kept.saved.scene };
+    return [{ type: "restore", page, saved }];
+  }
+  saved = kept.saved;
+  return [{ type: "restore", page, saved }, ...kept.pending];
 }
 
 const remember = () => {

@@ -1,19 +1,12 @@
 // Edits on their way to the server. Streamlit merges reruns, so each edit has a number and is sent
 // until it is acknowledged, with one request in flight.
 
+import { isConnected } from "./connection.js";
+
 const RESEND_MS = 2000;
 const MOST_IN_A_MESSAGE = 200;
 /** These ask for something and change no scene, so they do not count as pending. */
 const REQUESTS = new Set(["film", "viewport", "work", "qr"]);
-
-export const isConnected = () => Boolean(document.querySelector("[data-test-connection-state=CONNECTED]"));
-
-/** Streamlit's own alarm would block the plane, where the stage says the same and goes on taking edits. */
-export function dismissConnectionAlarm() {
-  const dialog = document.querySelector("[data-testid=stDialog]");
-  if (!dialog?.textContent?.startsWith("Connection error")) return;
-  /** @type {HTMLElement | null} */ (dialog.querySelector("button[aria-label=Close]"))?.click();
-}
 
 export class Outbox {
   /** @type {Edit[]} */

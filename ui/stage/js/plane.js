@@ -33,6 +33,7 @@ export class Plane {
   /** @type {Panel | undefined} */
   panel;
   viewChanged = () => {};
+  #previewing = 0;
 
   /** @param {((edit: Edit) => void) | undefined} send */
   constructor(send) {
@@ -77,7 +78,9 @@ export class Plane {
   /** Shows an edit before the server has answered it. @param {Edit} edit */
   preview(edit) {
     this.#anticipate(edit);
-    this.paint();
+    // After the edit has left, so that the server need not wait for this.
+    clearTimeout(this.#previewing);
+    queueMicrotask(() => (this.#previewing = window.setTimeout(() => this.paint())));
   }
 
   /** @param {Edit} edit */

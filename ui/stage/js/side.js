@@ -2,9 +2,13 @@
 
 import { showCard, shrinkToFit } from "./card.js";
 import { button, el, refill } from "./dom.js";
+import { isDragging } from "./drag.js";
 import { Figure, tracesAt } from "./figure.js";
 import { Handles } from "./handles.js";
 import { handleTrace, showLegend } from "./legend.js";
+
+const SOON_MS = 40;
+const DRAG_MS = 400;
 
 export class Side {
   sentence = el("p", { role: "status", "aria-live": "polite", "data-testid": "verdict" });
@@ -22,6 +26,8 @@ export class Side {
   #open;
   /** @type {Frame | undefined} */
   #frame;
+  /** @type {object | undefined} */
+  #drawn;
   #timer = 0;
 
   /**
@@ -74,17 +80,17 @@ export class Side {
   draw(frame, look) {
     this.#frame = frame;
     showCard(this.card, frame?.card, look);
-    // The plane goes to the screen first, and the chart follows in the next frame.
     if (this.#timer) return;
-    this.#timer = requestAnimationFrame(() =>
-      setTimeout(() => {
-        this.#timer = 0;
-        this.#drawChart();
-      }),
-    );
+    // The plane goes to the screen first. New axes are slow to draw, so during a drag they follow seldom.
+    const wait = this.#open === this.#drawn || this.handles.held ? 0 : isDragging() ? DRAG_MS : SOON_MS;
+    this.#timer = window.setTimeout(() => {
+      this.#timer = 0;
+      this.#drawChart();
+    }, wait);
   }
 
   #drawChart() {
+    this.#drawn = this.#open;
     if (!this.#open) return;
     const { slug, chart, look, answered } = this.#open;
     const paths = this.#frame?.panels[slug];

@@ -1,12 +1,12 @@
 // The live stage: a screen with tools around it, and the conversation with Python.
 
 import { followInAddress, linkTo, outerWindow } from "./address.js";
+import { dismissConnectionAlarm, isConnected } from "./connection.js";
 import { copyLink, offerSceneFile, showKeys, showQr } from "./dialogs.js";
 import { el, prefersStillness } from "./dom.js";
 import { isDragging } from "./drag.js";
 import { keyListener } from "./keys.js";
 import { LessonStrip } from "./lesson.js";
-import { dismissConnectionAlarm, isConnected } from "./outbox.js";
 import { savePicture } from "./picture.js";
 import { Screen } from "./screen.js";
 import { shortcutsOf } from "./shortcuts.js";

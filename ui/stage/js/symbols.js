@@ -20,15 +20,23 @@ const SHAPES = /** @type {Record<string, [number, number, number[]]>} */ ({
 /**
  * @param {string} symbol
  * @param {number} r
+ * @returns {Spot[]}
+ */
+export function symbolCorners(symbol, r) {
+  const [corners, turn, radii] = SHAPES[symbol.replace("-open", "")] ?? [r > 5 ? 28 : 12, 0, [1]];
+  return Array.from({ length: corners }, (_, corner) => {
+    const [angle, reach] = [2 * Math.PI * (turn + corner / corners), r * radii[corner % radii.length]];
+    return [reach * Math.sin(angle), -reach * Math.cos(angle)];
+  });
+}
+
+/**
+ * @param {string} symbol
+ * @param {number} r
  */
 export function symbolPath(symbol, r) {
-  if (!SHAPES[symbol]) return `M${r} 0A${r} ${r} 0 1 0 ${-r} 0A${r} ${r} 0 1 0 ${r} 0Z`;
-  const [corners, turn, radii] = SHAPES[symbol];
-  const spots = Array.from({ length: corners }, (_, corner) => {
-    const [angle, reach] = [2 * Math.PI * (turn + corner / corners), r * radii[corner % radii.length]];
-    return `${reach * Math.sin(angle)} ${-reach * Math.cos(angle)}`;
-  });
-  return `M${spots.join("L")}Z`;
+  if (symbol.startsWith("circle")) return `M${r} 0A${r} ${r} 0 1 0 ${-r} 0A${r} ${r} 0 1 0 ${r} 0Z`;
+  return `M${symbolCorners(symbol, r).join("L")}Z`;
 }
 
 /**
@@ -37,7 +45,6 @@ export function symbolPath(symbol, r) {
  */
 export function symbolIcon(symbol, colour) {
   const paint = symbol.endsWith("-open") ? { fill: "none", stroke: colour, "stroke-width": 1.8 } : { fill: colour };
-  const d = symbolPath(symbol.replace("-open", ""), 5);
-  const shape = svg("path", { d, .../** @type {{ fill: string }} */ (paint) });
+  const shape = svg("path", { d: symbolPath(symbol, 5), .../** @type {{ fill: string }} */ (paint) });
   return svg("svg", { class: "swatch", viewBox: "-8 -8 16 16", "aria-hidden": "true" }, shape);
 }

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_iris
 
-from ui.files.samples import SAMPLES, load_sample
+from ui.scene.samples import SAMPLES, load_sample
 
 
 @pytest.mark.parametrize(

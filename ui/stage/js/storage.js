@@ -1,0 +1,39 @@
+// The tab's own copy of the scene, for after a reload.
+
+import { outerWindow } from "./address.js";
+
+const LATEST = "separatrix";
+/** Points that no address holds are kept apart too, so that they outlast a visit to another link. */
+const UNLINKED = "separatrix-unlinked";
+
+/** @typedef {{ address: string, saved: Saved | null, pending: Edit[] }} Stored */
+
+/** @param {string} search */
+const isUnlinked = (search) => new URLSearchParams(search).get("data") === "tab";
+
+/** @param {Saved | null} saved @param {Edit[]} pending */
+export function store(saved, pending) {
+  const text = JSON.stringify({ address: location.search, saved, pending });
+  try {
+    for (const key of isUnlinked(location.search) ? [LATEST, UNLINKED] : [LATEST]) sessionStorage.setItem(key, text);
+  } catch {
+    // Storage can be switched off. The address still holds any scene that fits in a link.
+  }
+}
+
+/** What the tab kept, if this visit is a return to it and not the opening of some other link. */
+function keptForThisVisit() {
+  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (
+    (outerWindow() ?? window).performance.getEntriesByType("navigation")
+  );
+  try {
+    const { search } = new URL(visit.name);
+    /** @type {Stored} */
+    const last = JSON.parse(sessionStorage.getItem(isUnlinked(search) ? UNLINKED : LATEST) ?? "");
+    return isUnlinked(search) || (visit.type !== "navigate" && last.address === search) ? last : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export const kept = keptForThisVisit();
