@@ -51,7 +51,9 @@ def unpack(token: str, *, private: bool) -> Points:
 def _inflate(token: str) -> bytes:
     inflater = zlib.decompressobj()
     try:
-        body = inflater.decompress(base64.urlsafe_b64decode(token + "=="), MOST_BYTES + 1)
+        body = inflater.decompress(
+            base64.urlsafe_b64decode(token.replace("+", "-").replace("/", "_") + "=="), MOST_BYTES + 1
+        )
     except (ValueError, zlib.error) as error:
         raise SceneError(DAMAGED) from error
     if len(body) > MOST_BYTES:

@@ -18,7 +18,7 @@ from ..views.catalogue import PAGES
 from ..views.view import View
 from .visitor import Visitor
 
-MENU_WIDTH, MENU_HEIGHT, BUTTON_WIDTH = 440, 206, 104
+MENU_WIDTH, MENU_HEIGHT, BUTTON_WIDTH = 440, 220, 104
 # While the menu is open, a click that only shuts it must not place a point, and no tooltip may cover it.
 SHIELD = """<style>body:has(.st-key-export [aria-expanded="true"]) {
   .plane * { pointer-events: none !important; }
