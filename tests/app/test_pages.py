@@ -67,6 +67,12 @@ def test_each_page_has_its_own_data_until_the_user_touches_some():
     assert reply_of(run(app.switch_page("pages/perceptron.py")))["used"] == 273
 
 
+def test_a_links_step_belongs_to_its_page_alone():
+    app = open_page("perceptron", step=3)
+    assert reply_of(app)["step"] == 3
+    assert reply_of(run(app.switch_page("pages/margin.py")))["step"] is None
+
+
 def test_a_dial_refits_and_undo_turns_it_back():
     app = open_page("perceptron")
     widget(app.select_slider, "Points").set_value(100)

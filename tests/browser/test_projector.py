@@ -57,7 +57,8 @@ def test_presenting_keeps_the_step_and_the_dials_are_one_key_away(tab):
     tab.shows(step=0).page.keyboard.press("d")
     tab.sidebar.get_by_role("combobox", name="Data").click()
     tab.page.get_by_role("option", name="Iris").click()
-    tab.shows(points=100)
+    tab.shows(points=100).go_to("EM")
+    tab.shows(points=150)
     for _ in range(2):
         tab.page.keyboard.press("Escape")
     expect(tab.page.get_by_test_id("stHeader")).to_be_visible()

@@ -9,7 +9,7 @@ from ..files.thumbnails import thumbnail
 from ..stage.component import carry_sources
 from .below import glossary_fold
 from .navigation import enter, page_file
-from .session import current_visitor
+from .session import current_visitor, follow_destination
 from .text import as_text
 
 
@@ -17,8 +17,7 @@ def course_page() -> None:
     enter("Lessons")
     visitor = current_visitor("lessons")
     carry_sources()
-    if visitor.destination:
-        st.switch_page(page_file(visitor.destination))
+    follow_destination(visitor)
     with st.container(key="course"):
         st.header("Lessons", anchor=False)
         st.markdown(

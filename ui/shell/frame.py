@@ -8,9 +8,9 @@ from ..stage.component import carry_sources, last_message, show_stage
 from ..views.catalogue import PAGES
 from .below import below_state, show_below
 from .messages import receive
-from .navigation import enter, page_file
+from .navigation import enter
 from .reply import reply_to
-from .session import current_visitor
+from .session import current_visitor, follow_destination
 from .sidebar import show_sidebar, sidebar_state
 from .text import as_text
 from .visitor import Visitor
@@ -46,7 +46,5 @@ def framed_stage(visitor: Visitor, page: str, around: Callable[[], object], *, c
 
 def _catch_up(visitor: Visitor, page: str) -> None:
     receive(visitor, last_message())
-    destination, visitor.destination = visitor.destination, None
-    if destination not in (None, page):
-        st.switch_page(page_file(str(destination)))
+    follow_destination(visitor)
     visitor.view(page)

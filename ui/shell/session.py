@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from .navigation import page_file
 from .visitor import Visitor
 
 
@@ -14,3 +15,11 @@ def current_visitor(page: str) -> Visitor:
     visitor: Visitor = st.session_state["visitor"]
     visitor.turn_to(page, st.query_params.get("lesson"))
     return visitor
+
+
+def follow_destination(visitor: Visitor) -> None:
+    """A lesson or a scene file may belong to another page."""
+    destination, visitor.destination = visitor.destination, None
+    if destination and destination != visitor.page:
+        visitor.page = destination
+        st.switch_page(page_file(destination))

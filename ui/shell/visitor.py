@@ -131,6 +131,8 @@ class Visitor:
         """The list of lessons opens one by its link, without a new visit."""
         if self.page == "lessons" != page and lesson in lessons():
             self.open_lesson(str(lesson))
+        elif self.page not in (None, page):
+            self.show_step(None)
         self.page = page
 
     def open_lesson(self, slug: str) -> None:

@@ -68,7 +68,7 @@ export class Figure {
     const places = (/** @type {number} */ value) => Math.floor(Math.log10(value));
     const tick = places((high - low) / 4);
     const plain = Math.max(places(largest), 0) + 1 + (tick < 0 ? 0.5 - tick : 0);
-    const characters = y.log ? 4 : Math.min(plain, places(largest) - tick + 6) + (low < 0 ? 1 : 0);
+    const characters = Math.min(plain, places(largest) - tick + 6) + (low < 0 ? 1 : 0);
     const left = Math.round(size * (2.1 + 0.5 * Math.max(characters, 2)));
     this.margin = { l: left, r: Math.round(size * 0.6), t: 4, b: Math.round(size * 2.9) };
   }
@@ -123,7 +123,7 @@ export class Figure {
   layout(look, withAxes) {
     const [xaxis, yaxis] = this.axes.map((axis) => ({
       range: [...axis.range],
-      type: axis.log ? "log" : "linear",
+      type: "linear",
       ...(withAxes ? axisStyle(axis, look) : { visible: false }),
     }));
     const clear = "rgba(0,0,0,0)";
@@ -148,14 +148,12 @@ export class Figure {
    * @param {Look} look
    */
   drawOver(traces, look) {
-    const { margin, innerWidth, innerHeight, axes } = this;
-    const onAxes = (/** @type {Spot} */ spot) =>
-      this.toPixel(/** @type {Spot} */ (spot.map((value, axis) => (axes[axis].log ? Math.log10(value) : value))));
+    const { margin, innerWidth, innerHeight } = this;
     this.#draw(this.over, [], {
       ...this.layout(look, false),
       xaxis: { range: [margin.l, margin.l + innerWidth], visible: false },
       yaxis: { range: [margin.t + innerHeight, margin.t], visible: false },
-      shapes: shapesOf(traces, onAxes, look),
+      shapes: shapesOf(traces, (spot) => this.toPixel(spot), look),
     });
   }
 
@@ -192,7 +190,7 @@ export function plotlyData(traces, look) {
  * @param {Axis} axis
  * @param {Look} look
  */
-function axisStyle({ title, range, whole, log }, look) {
+function axisStyle({ title, range, whole }, look) {
   return {
     title: { text: plainText(title), standoff: look.size / 3 },
     gridcolor: GRID,
@@ -200,12 +198,11 @@ function axisStyle({ title, range, whole, log }, look) {
     linecolor: FRAME,
     showline: true,
     mirror: true,
-    exponentformat: log ? "power" : "e",
+    exponentformat: "e",
     minexponent: 5,
     tickangle: 0,
     nticks: 8,
     ...(whole && range[1] - range[0] < 6 ? { dtick: 1 } : {}),
-    ...(log ? { dtick: Math.max(1, Math.ceil((range[1] - range[0]) / 5)) } : {}),
   };
 }
 

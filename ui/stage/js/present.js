@@ -27,3 +27,14 @@ export function backOut() {
 page.classList.toggle("presenting", new URLSearchParams(location.search).get("present") === "1");
 // In the full screen the browser keeps Escape for itself.
 document.addEventListener("fullscreenchange", () => !document.fullscreenElement && isPresenting() && present(false));
+
+// The dials lie over the stage's own buttons, so a click on what is left of the stage shuts them.
+document.addEventListener(
+  "pointerdown",
+  (event) => {
+    if (!page.classList.contains("with-dials") || !(/** @type {Element} */ (event.target).closest(".stage"))) return;
+    event.stopPropagation();
+    toggleDials();
+  },
+  { capture: true },
+);

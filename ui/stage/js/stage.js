@@ -8,6 +8,7 @@ import { isDragging } from "./drag.js";
 import { keyListener } from "./keys.js";
 import { LessonStrip } from "./lesson.js";
 import { savePicture } from "./picture.js";
+import { isPresenting, present } from "./present.js";
 import { Screen } from "./screen.js";
 import { shortcutsOf } from "./shortcuts.js";
 import { Toolbar } from "./toolbar.js";
@@ -81,6 +82,7 @@ export class Stage {
     const isFirst = !this.reply;
     this.reply = reply;
     this.#redraw();
+    if (isFirst && reply.compact && isPresenting()) present(false);
     if (isFirst && reply.compact && !prefersStillness()) this.screen.player.toggle();
     if (!this.outbox.edits.length) this.#errands = this.#errands.filter((errand) => !errand());
     if (reply.progress !== null && !isDragging() && !this.outbox.edits.length) this.#request({ type: "work" });

@@ -8,7 +8,7 @@ type Path = [(number | null)[], (number | null)[]];
 /** A Plotly scatter trace without its coordinates. */
 type Style = Record<string, any>;
 type Trace = { style: Style; xy: Path };
-type Axis = { title: string; range: [number, number]; log?: boolean; whole?: boolean };
+type Axis = { title: string; range: [number, number]; whole?: boolean };
 type Handle = { id: string; name: string; spots: Spot[]; colour: string };
 type Grid = { head: string[]; rows: string[][]; colours: string[]; marked: number | null };
 type Row = { text: string } | { tex: string; slots: string[] } | Grid;
