@@ -2,17 +2,26 @@
 
 `x` is (n, p), `y` holds class codes from 0, and every `coef` has its intercept first.
 
-Where to find each rule:
+Where to find each rule, in the notation of The Elements of Statistical Learning (4 and 8.5):
 
-    Least squares     least_squares.normal_equations      β̂ = (XᵀX)⁻¹XᵀY
-    LDA               discriminant.linear_discriminants   δₖ(x) = xᵀΣ⁻¹μₖ − ½μₖᵀΣ⁻¹μₖ + log pₖ
-    QDA               densities.log_gaussians             −½ log det Σₖ − ½(x−μₖ)ᵀΣₖ⁻¹(x−μₖ)
-    Logistic          logistic.newton_update              β ← β − H⁻¹∇, with newton.gradient and .hessian
-    Gradient descent  descent.step_down                   w ← w − η∇L, with losses.slopes
-    Perceptron        rosenblatt.update                   (β₀, β) ← (β₀, β) + ρ(yᵢ, yᵢxᵢ)
-    Maximal margin    nearest.approach_hulls              the nearest points of the two convex hulls
-    Soft margin       interior_point.iterates             Newton's method on the Kuhn-Tucker conditions
-    EM                em.e_step and em.m_step             γ, then the γ-weighted π, μ and Σ
+    Least squares     least_squares.normal_equations        β̂ = (XᵀX)⁻¹XᵀY
+    LDA               discriminant.pooled_covariance        Σ = ΣₖΣᵢ(xᵢ − μₖ)(xᵢ − μₖ)ᵀ / (N − K)
+                      discriminant.linear_discriminants     δₖ = xᵀΣ⁻¹μₖ − ½μₖᵀΣ⁻¹μₖ + log pₖ
+    QDA               discriminant.quadratic_discriminants  δₖ = −½log|Σₖ| − ½(x−μₖ)ᵀΣₖ⁻¹(x−μₖ) + log pₖ
+    Logistic          newton.gradient, newton.hessian       ∇ = Σxᵢ(yᵢ − Pᵢ), H = −ΣxᵢxᵢᵀPᵢ(1 − Pᵢ)
+                      newton.full_step                      −H⁻¹∇
+                      logistic.newton_update                β ← β − H⁻¹∇, halved if log L would fall
+    Gradient descent  descent.step_down, losses.slopes      w ← w − η∇L
+    Perceptron        rosenblatt.update                     (β₀, β) ← (β₀, β) + ρ(yᵢ, yᵢxᵢ)
+                      perceptron.one_at_a_time              for each mistake in turn
+    Maximal margin    nearest.wolfe_steps                   find the point furthest inside the band
+                      nearest.admit_point                   and let it pull the two hull points closer
+    Soft margin       interior_point.predict_and_correct    Newton's method on the Kuhn-Tucker conditions
+    EM                em.e_step, em.m_step                  γ, then the γ-weighted π, μ and Σ
+
+For three rules, what usually runs is a shortcut that gives the same iterates sooner: `em_shortcut`,
+`rosenblatt_shortcut`, and Newton's 3×3 solve in `small`. tests/engine/test_shortcuts.py holds each equal
+to its rule.
 """
 
 from .descent import fit_descent

@@ -49,3 +49,9 @@ class Affine:
 def one_hot(codes: Array, k: int) -> Array:
     """Yᵀ, (k, n), with a 1 in the row of each point's class. The codes are already checked."""
     return np.equal(codes, np.arange(k)[:, None]).astype(float)
+
+
+def without_rounding(coef: Array, sizes: Array) -> Array:
+    """Rows of coefficients, with 0 for each whose term is lost beside the rest. `sizes` are the features'."""
+    terms = np.abs(coef) * sizes
+    return np.where(terms < 1e-14 * terms.sum(axis=-1, keepdims=True), 0.0, coef)

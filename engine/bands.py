@@ -2,15 +2,15 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .budget import as_count
-from .conditioning import batches
+from .conditioning import EPS, batches
 from .inputs import as_finite
-from .margin import Band
-from .nearest import EPSILON
+from .margin import Band, MarginRun
 from .run import Array
 from .two_class import (
     as_positive,
@@ -36,6 +36,30 @@ class KuhnTucker:
     stationarity: float  # ‖β − Σλᵢyᵢxᵢ‖
     balance: float  # Σλᵢyᵢ
     complementarity: float  # the largest λᵢ(yᵢf(xᵢ) − 1 + ξᵢ) or (cost − λᵢ)ξᵢ
+
+
+class Walk(NamedTuple):
+    """The solver's iterates. The best width lies between `high` − `low` and `distances` at each."""
+
+    pairs: Array  # (T, 2, p) the hull points
+    distances: Array
+    directions: Array  # (T, p) unit vectors from class 1's hull point to class 0's
+    low: Array  # the ends of the empty band along each direction
+    high: Array
+
+
+def walk_of(run: MarginRun, x: ArrayLike, y: ArrayLike) -> Walk:
+    pairs = run.approach
+    gaps = pairs[:, 0] - pairs[:, 1]
+    distances = np.linalg.norm(gaps, axis=1)
+    if run.model is None:
+        # The last pair coincides, up to rounding.
+        gaps[-1], distances[-1] = 0.0, 0.0
+    else:
+        # β is exact where a difference of near points is not.
+        gaps[-1] = run.model.coef[1:]
+    directions = gaps / np.maximum(np.linalg.norm(gaps, axis=1, keepdims=True), 1e-300)
+    return Walk(pairs, distances, directions, *empty_bands(directions, x, y))
 
 
 def empty_bands(directions: ArrayLike, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
@@ -108,7 +132,7 @@ def kuhn_tucker(model: Band, x: ArrayLike, y: ArrayLike, cost: float | None = No
     points, sign = as_two_classes(x, y)
     beta, multipliers = model.coef[1:], as_finite(model.multipliers, "multipliers", sign.shape)
     margins = sign * model.value(points)
-    doubt = 1e-8 + 8 * EPSILON * (np.abs(points) @ np.abs(beta))
+    doubt = 1e-8 + 8 * EPS * (np.abs(points) @ np.abs(beta))
     kinds = np.where(np.abs(margins - 1) <= doubt, ON_EDGE, np.where(margins > 1, OUTSIDE, INSIDE))
     slack = np.where(kinds == INSIDE, 1 - margins, 0.0)
     # Σλᵢyᵢ = 0 lets us centre, without which timestamps would drown Σλᵢyᵢxᵢ in rounding.
@@ -133,3 +157,9 @@ def kuhn_tucker(model: Band, x: ArrayLike, y: ArrayLike, cost: float | None = No
         balance=float(sums[0]),
         complementarity=float(np.abs(products).max()),
     )
+
+
+def band_contacts(direction: Array, x: Array, y: Array) -> Array:
+    """The two rows that stop a band across `direction`: class 0's lowest along it, and class 1's highest."""
+    along = x @ direction
+    return np.array([np.where(y == 0, along, np.inf).argmin(), np.where(y == 1, along, -np.inf).argmax()])

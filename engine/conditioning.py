@@ -14,7 +14,7 @@ from .run import Array
 
 EPS = float(np.finfo(float).eps)
 # How far a value may sit from the decimal that was typed, relative to its size, after a little arithmetic.
-ROUNDING = 4 * EPS
+DECIMAL_ERROR = 4 * EPS
 # A covariance whose narrowest variance is below this share of its columns' cannot be told from a flat one.
 FLAT = 1e-13
 # Points in one block: its temporaries then stay in the processor's cache.
@@ -72,7 +72,7 @@ def sum_of_logs(values: Array) -> float:
 
 def rounding_of(size: Array) -> Array:
     """The spread that rounding alone gives to values of this size."""
-    return np.asarray(ROUNDING * np.abs(size) + 1 / LARGEST)
+    return np.asarray(DECIMAL_ERROR * np.abs(size) + 1 / LARGEST)
 
 
 def flat_ones(covariances: Array, size: Array) -> list[int]:

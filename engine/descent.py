@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .budget import step_budget
-from .inputs import LARGEST, as_points
+from .inputs import LARGEST
 from .losses import KINKS, Loss, gentlest_slopes, line_search, slopes
 from .margin import hulls_come_apart
 from .nearest import is_separable
 from .perceptron import UPDATES_IF_NOT_SEPARABLE, run_rule
 from .rules import Hyperplane
 from .run import Array, LazySteps, Outcome, Run
+from .step_size import largest_curvature
 from .two_class import (
     ROUNDING,
     as_positive,
@@ -39,6 +40,7 @@ class DescentRun(Run[Hyperplane]):
     rates: Array = field(default_factory=lambda: np.empty(0))
     rows: Array = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     cycle: tuple[int, int] | None = None
+    vanished: bool = False  # it stalled at w = 0, the perceptron loss's useless minimum
 
     @property
     def gradients(self) -> Array:
@@ -93,7 +95,9 @@ def fit_descent(
     coefs = np.array([w, *(step.w for step in steps)])
     rows = np.array([] if batch else [step.row for step in steps], dtype=np.intp)
     models = LazySteps(len(coefs), lambda t: Hyperplane(coefs[t]))
-    return DescentRun(outcome, models, coefs, np.array([step.rate for step in steps]), rows)
+    vanished = outcome is Outcome.stalled and _has_vanished(loss, *np.abs(coefs[[0, -1]]) @ _reach(signed))
+    rates = np.array([step.rate for step in steps])
+    return DescentRun(outcome, models, coefs, rates, rows, vanished=vanished)
 
 
 def default_start(p: int) -> Array:
@@ -114,7 +118,7 @@ def _descend(
 ) -> tuple[Outcome, list[_Step]]:
     if loss is Loss.zero_one:
         return Outcome.stalled, []
-    basis, reach = _row_space(signed), np.abs(signed).max(axis=1)
+    basis, reach = _row_space(signed), _reach(signed)
     first_size = float(np.abs(w) @ reach)
     steps: list[_Step] = []
     row, idle_visits = -1, 0
@@ -140,11 +144,20 @@ def _descend(
         if not np.abs(new).max() <= LARGEST:
             return Outcome.diverged, steps
         steps.append(_Step(w := new, eta, row))
-        size = np.abs(w) @ reach
-        if loss is Loss.perceptron and size <= 1e-6 * first_size:  # the useless minimum at w = 0
+        size = float(np.abs(w) @ reach)
+        if _has_vanished(loss, first_size, size):
             return Outcome.stalled, steps
         if loss is Loss.squared and rate is not None and size > 1e9 * (1 + first_size):
             return Outcome.diverged, steps
+
+
+def _reach(signed: Array) -> Array:
+    """Each feature's largest size, so that |w|·reach bounds every |f(xᵢ)|."""
+    return np.asarray(np.abs(signed).max(axis=1))
+
+
+def _has_vanished(loss: Loss, first_size: float, size: float) -> bool:
+    return loss is Loss.perceptron and bool(size <= 1e-6 * first_size)
 
 
 def _whole_gradients(loss: Loss, signed: Array, w: Array, slope: Array) -> Iterator[tuple[int, Array]]:
@@ -192,12 +205,7 @@ def _is_at_best_kink(loss: Loss, signed: Array, w: Array, basis: Array) -> bool:
 
 def _is_unstable(loss: Loss, signed: Array, batch: bool, rate: float | None) -> bool:
     """Whether every step multiplies the error along the steepest axis of the squared loss."""
-    return loss is Loss.squared and batch and rate is not None and rate * _curvature(signed) > 1 + 1e-9
-
-
-def _curvature(signed: Array) -> float:
-    """The largest eigenvalue of Σxᵢxᵢᵀ."""
-    return float(np.linalg.eigvalsh(signed @ signed.T)[-1])
+    return loss is Loss.squared and batch and rate is not None and rate * largest_curvature(signed) > 1 + 1e-9
 
 
 def _budget(max_steps: int | None, loss: Loss, batch: bool, rate: float | None, size: int) -> int:
@@ -207,27 +215,3 @@ def _budget(max_steps: int | None, loss: Loss, batch: bool, rate: float | None, 
     if loss is Loss.perceptron and not batch:
         return step_budget(max_steps, UPDATES_IF_NOT_SEPARABLE, size / 2)
     return step_budget(max_steps, 300, 6 * size)
-
-
-def safe_rate(loss: Loss, x: ArrayLike, intercept: bool = True, batch: bool = True) -> float:
-    """A round fixed step that descends visibly on this data and does not diverge."""
-    points = as_points(x)
-    signed = signed_points(*as_two_classes(points, np.zeros(len(points))))
-    signed[0] *= intercept
-    curvature = _curvature(signed) if batch else float((signed * signed).sum(axis=0).max(initial=0))
-    if curvature < 1 / LARGEST:
-        return 1.0
-    match Loss(loss):
-        case Loss.zero_one | Loss.perceptron:  # no scale of their own: turn the default start a little
-            rate = 0.5 / math.sqrt(curvature * len(points)) if batch else 0.3 / math.sqrt(curvature)
-        case Loss.hinge:
-            rate = (2 if batch else 1) / curvature
-        case Loss.logistic:  # batch steps are stable below 8/curvature
-            rate = (7 if batch else 2) / curvature
-        case Loss.squared:  # and these below 1/curvature
-            rate = (0.45 if batch else 0.2) / curvature
-    # With room for `brisk_rate` to take a few times as much.
-    rate = min(max(rate, 1 / LARGEST), LARGEST / 10)
-    power = math.floor(math.log10(rate))
-    rounds = (float(f"{digit}e{exponent}") for digit in (1, 2, 5) for exponent in (power - 1, power))
-    return max(1 / LARGEST, *(value for value in rounds if value <= rate))

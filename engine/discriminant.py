@@ -15,11 +15,23 @@ from .rules import Classifier
 from .run import Array, Outcome, Run
 
 
+def pooled_covariance(scatters: Array, counts: Array) -> Array:
+    """Σ = ΣₖΣᵢ(xᵢ − μₖ)(xᵢ − μₖ)ᵀ / (N − K), from each class's scatter and size."""
+    return np.asarray(scatters.sum(axis=0) / max(sum(counts.tolist()) - len(counts), 1))
+
+
 def linear_discriminants(priors: Array, means: Array, covariance: Array) -> Array:
     """Rows (intercept, slopes) of δₖ(x) = xᵀΣ⁻¹μₖ − ½μₖᵀΣ⁻¹μₖ + log pₖ."""
     whitener = whiteners(covariance)
     slopes = means @ whitener.T @ whitener
     return np.column_stack([np.log(priors) - 0.5 * (slopes * means).sum(axis=1), slopes])
+
+
+def quadratic_discriminants(priors: Array, means: Array, covariances: Array, x: Array) -> Array:
+    """(n, K) values of δₖ(x) = −½ log det Σₖ − ½(x−μₖ)ᵀΣₖ⁻¹(x−μₖ) + log pₖ."""
+    log_densities = log_gaussians(x.T.copy(), means, covariances).T
+    # The book drops the densities' common term, −(p/2) log 2π.
+    return np.asarray(log_densities + x.shape[1] * LOG_2PI / 2 + np.log(priors))
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -59,7 +71,7 @@ class Gaussians(Classifier):
         """(n, K) values of δₖ as the book writes it. Far from the origin, compare `scores` instead."""
         if self.coef is not None:
             return Affine(self.coef).values(x)
-        return np.asarray(self.log_densities(x) + self.means.shape[1] * LOG_2PI / 2 + np.log(self.priors))
+        return quadratic_discriminants(self.priors, self.means, self.covariances, self._checked(x))
 
     def scores(self, x: ArrayLike) -> Array:
         """(n, K) values of δₖ, less a term common to all classes that would swamp their differences."""
@@ -105,6 +117,12 @@ def class_moments(points: Array, codes: Array, counts: Array) -> tuple[Array, Ar
     return means, scatters
 
 
+def priors_given_first(first: float, y: Array) -> list[float]:
+    """Class 0 gets `first`, and the other classes divide the rest by their sizes."""
+    others = np.bincount(y)[1:]
+    return [first, *((1 - first) * others / others.sum()).tolist()]
+
+
 def fit_lda(x: ArrayLike, y: ArrayLike, *, priors: ArrayLike | None = None) -> DiscriminantRun:
     """One covariance pooled over the classes, with divisor N − K. Priors default to the class shares."""
     return _fit(x, y, priors, pooled=True)
@@ -123,7 +141,7 @@ def _fit(x: ArrayLike, y: ArrayLike, priors: ArrayLike | None, pooled: bool) -> 
 
     means, scatters = class_moments(points, codes, counts)
     own = scatters / np.maximum(counts - 1, 1)[:, None, None]
-    shared = scatters.sum(axis=0, keepdims=True) / max(n - k, 1)
+    shared = pooled_covariance(scatters, counts)[None]
     size = np.abs(means).max(axis=0, initial=0) + np.sqrt(shared[0].diagonal())
     flat = flat_ones(np.concatenate([own, shared]), size)
     singular_classes = tuple(index for index in flat if index < k)
@@ -138,3 +156,16 @@ def _fit(x: ArrayLike, y: ArrayLike, priors: ArrayLike | None, pooled: bool) -> 
         covariances = shared.repeat(k, axis=0) if pooled else own
         steps = (Gaussians._unchecked(shares, means, covariances, quadratic=not pooled),)
     return DiscriminantRun(outcome, steps, counts, means, own, singular_classes)
+
+
+def axis_of_means(x: Array, y: Array) -> Array:
+    """(2, p): a segment through the two class means that lie furthest apart, reaching a little past both."""
+    columns = x.T.copy()
+    means = np.array(
+        [columns.compress(y == code, axis=1).mean(axis=1) for code in np.bincount(y).nonzero()[0]]
+    )
+    spread = columns.std(axis=1)
+    gaps = (((means[:, None] - means) / np.where(spread > 0, spread, 1)) ** 2).sum(axis=2)
+    first, second = means[list(np.unravel_index(gaps.argmax(), gaps.shape))]
+    reach = 0.6 * (second - first)
+    return np.array([first - reach, second + reach])

@@ -1,4 +1,8 @@
-"""The two steps of EM for a Gaussian mixture (ESL 8.5). Points are columns: x is (p, n), γ is (k, n)."""
+"""The two steps of EM for a Gaussian mixture (ESL 8.5). Points are columns: x is (p, n), γ is (k, n).
+
+What usually runs is `em_shortcut`, which tests hold equal to `e_step` and `m_step`. These take over when a
+component is narrow or light, or the columns are many.
+"""
 
 from typing import NamedTuple
 

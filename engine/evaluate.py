@@ -14,7 +14,6 @@ from .run import Array
 Fit = Callable[[Array, Array], Classifier | None]  # None: the method has no answer on these points
 
 FOLDS = 5
-FEWEST_BINS, MOST_BINS = 8, 60
 
 
 class HeldOut(NamedTuple):
@@ -36,6 +35,18 @@ def confusion(y: ArrayLike, predicted: ArrayLike, k: int) -> Array:
     """(k, k) counts, with the true class down the rows and the predicted class across."""
     pairs = np.ravel_multi_index((np.asarray(y, dtype=np.intp), np.asarray(predicted, dtype=np.intp)), (k, k))
     return np.bincount(pairs, minlength=k * k).reshape(k, k)
+
+
+def recalls(y: Array, predicted: Array) -> Array:
+    """(K,) the share of each class's points that are predicted rightly. Every class needs a point."""
+    return np.asarray(np.bincount(y, predicted == y) / np.bincount(y))
+
+
+def weakest_class(y: Array, predicted: Array) -> tuple[int, int, int]:
+    """The class with the least recall, how many of its points are predicted rightly, and how many it has."""
+    code = int(recalls(y, predicted).argmin())
+    own = predicted[y == code]
+    return code, int((own == code).sum()), len(own)
 
 
 def error_rate(model: Classifier, x: ArrayLike, y: ArrayLike) -> float:
@@ -121,34 +132,9 @@ def angle_deviation(normals: ArrayLike) -> float:
     return math.degrees(np.angle(directions * directions.sum().conjugate()).std(ddof=1))
 
 
-def histogram(values: ArrayLike, low: float, high: float) -> tuple[Array, Array]:
-    """Equal bins that cover [low, high], as their edges and their density among all the values.
-
-    Rounded values lie on a lattice. Bins then span whole lattice steps and have their edges between
-    lattice points, since otherwise some bins would hold one more possible value than their neighbours.
-    """
-    if not low < high:
-        raise ValueError("low must be below high")
-    sample = np.asarray(values, dtype=float)
-    seen = sample[(sample >= low) & (sample <= high)]
-    distinct = np.unique(seen)
-    # The count grows as ∛n. Rules based on the deviation or the quartiles would merge a mixture's modes.
-    wanted = np.ptp(seen) / (3 * len(seen) ** (1 / 3)) if len(distinct) > 1 else 0.0
-    width = min(max(wanted, (high - low) / MOST_BINS), (high - low) / FEWEST_BINS)
-    start = low
-    if step := _lattice_step(distinct):
-        width = step * max(round(width / step), math.ceil((high - low) / MOST_BINS / step))
-        start = distinct[0] - step / 2
-        start -= width * math.ceil((start - low) / width)
-    edges = start + width * np.arange(math.ceil((high - start) / width - 1e-9) + 1)
-    return edges, np.histogram(sample, edges)[0] / (max(len(sample), 1) * width)
-
-
-def _lattice_step(distinct: Array) -> float:
-    """The step of which all gaps between the sorted values are multiples, or 0 if none shows."""
-    gaps = np.diff(distinct)
-    if len(gaps) < 4:  # a few clicks are no evidence of rounding
-        return 0.0
-    multiples = np.round(gaps / gaps.min())
-    step = gaps.sum() / multiples.sum()
-    return float(step) if np.abs(gaps / step - multiples).max() < 0.01 else 0.0
+def split_errors(values: Array, y: Array) -> int:
+    """The errors of a line whose two sides predict two different classes, the best pair there is."""
+    k = max(int(y.max()) + 1, 2)
+    right = np.bincount(y[values > 0], minlength=k)[:, None] + np.bincount(y[values <= 0], minlength=k)
+    np.fill_diagonal(right, 0)
+    return len(y) - int(right.max())

@@ -25,6 +25,7 @@ OUT_OF_VIEW = 1.0
 
 _TURN = np.arange(49) % 48 * (math.tau / 48)
 _CIRCLE = np.array([np.cos(_TURN), np.sin(_TURN)])
+NOTHING = np.empty((2, 0))  # the empty path
 _GAP = np.full((2, 1), np.nan)
 
 
@@ -58,14 +59,10 @@ class Box(NamedTuple):
         return np.ascontiguousarray((path.T * self.size + self.centre).T)
 
 
-def empty_path() -> Array:
-    return np.empty((2, 0))
-
-
 def join(paths: Iterable[Array]) -> Array:
     """One path with each of `paths` as a piece."""
     parts = [part for path in paths if path.shape[1] for part in (_GAP, path)]
-    return np.ascontiguousarray(np.concatenate(parts[1:], axis=1), dtype=float) if parts else empty_path()
+    return np.ascontiguousarray(np.concatenate(parts[1:], axis=1), dtype=float) if parts else NOTHING
 
 
 def ellipse(mean: ArrayLike, covariance: ArrayLike, radius: float = 2.0) -> Array:
@@ -84,7 +81,7 @@ def ellipse(mean: ArrayLike, covariance: ArrayLike, radius: float = 2.0) -> Arra
 def convex_hull(x: Array) -> Array:
     """The closed anticlockwise path round the (n, 2) points, by Andrew's monotone chain."""
     if len(x) == 0:
-        return empty_path()
+        return NOTHING
     order = np.argsort(x[:, 0])
     height = x[order, 1]
     points = sorted(x[order[_on_skyline(height) | _on_skyline(-height)]].tolist())
@@ -139,14 +136,14 @@ def _quad(normal: Point, near: float, far: float, box: Box) -> Array:
 def line_path(coef: Coef, box: Box) -> Array:
     """The line f = 0 as two vertices far outside the box. Empty if β = 0."""
     value, normal, slope = _in_box(coef, box)
-    return box.path(_ends(normal, _offset(-value, slope))) if slope else empty_path()
+    return box.path(_ends(normal, _offset(-value, slope))) if slope else NOTHING
 
 
 def half_plane(coef: Coef, box: Box) -> Array:
     """The side f > 0 as a closed quad on `line_path`. It is not clipped, so frames ease vertex by vertex."""
     value, normal, slope = _in_box(coef, box)
     if not slope and value <= 0:
-        return empty_path()
+        return NOTHING
     near = _offset(-value, slope)
     return _quad(normal, near, near + REACH, box)
 
@@ -155,7 +152,7 @@ def strip(coef: Coef, low: float, high: float, box: Box) -> Array:
     """The band low ≤ f ≤ high as a closed quad."""
     value, normal, slope = _in_box(coef, box)
     if not slope:
-        return _quad(normal, -OUT_OF_VIEW, OUT_OF_VIEW, box) if low <= value <= high else empty_path()
+        return _quad(normal, -OUT_OF_VIEW, OUT_OF_VIEW, box) if low <= value <= high else NOTHING
     return _quad(normal, _offset(low - value, slope), _offset(high - value, slope), box)
 
 

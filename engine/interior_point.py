@@ -18,14 +18,14 @@ from .small import factorise
 TOLERANCE = 1e-9
 
 
-class Problem(NamedTuple):
+class Programme(NamedTuple):
     signed: Array
     penalty: Array
     target: Array
     heaviest: float  # see `weight_caps`
 
 
-class Iterate(NamedTuple):
+class PrimalDual(NamedTuple):
     w: Array
     state: Array  # (4, n), all positive: α, 1 − α, s and ξ
     gap: float  # Σαᵢsᵢ + (1 − αᵢ)ξᵢ
@@ -34,7 +34,7 @@ class Iterate(NamedTuple):
     total: float  # Σαᵢ
 
 
-def iterates(problem: Problem) -> Iterator[Iterate]:
+def iterates(problem: Programme) -> Iterator[PrimalDual]:
     """The start and every step after it, until rounding allows no more."""
     signed, _, target, _ = problem
     n = signed.shape[1]
@@ -47,15 +47,15 @@ def iterates(problem: Problem) -> Iterator[Iterate]:
     alpha = np.where(plus, smaller / pluses / 2, smaller / (n - pluses) / 2)
     state[0], state[1], state[2], state[3] = alpha, 1 - alpha, 4, 5
     while 0 < (gap := float(np.vdot(state[:2], state[2:]))) < np.inf:
-        now = Iterate(w, state, gap, target - w.dot(signed), signed.dot(state[0]), np.add.reduce(state[0]))
+        now = PrimalDual(w, state, gap, target - w.dot(signed), signed.dot(state[0]), np.add.reduce(state[0]))
         yield now
         try:
-            w, state = _step(problem, now)
+            w, state = predict_and_correct(problem, now)
         except np.linalg.LinAlgError:
             return
 
 
-def _step(problem: Problem, now: Iterate) -> tuple[Array, Array]:
+def predict_and_correct(problem: Programme, now: PrimalDual) -> tuple[Array, Array]:
     """Predict with a Newton step towards gap 0, then aim for as much of that as proved possible."""
     signed, penalty, _, heaviest = problem
     w, state, gap, shortfall, pull, _ = now
@@ -107,7 +107,7 @@ def _reach(state: Array, change: Array, share: float) -> float:
     return share / max(share, -smallest(change / state))
 
 
-def finish(problem: Problem, before: Iterate, now: Iterate) -> tuple[Array, Array] | None:
+def finish(problem: Programme, before: PrimalDual, now: PrimalDual) -> tuple[Array, Array] | None:
     """The exact w and α, if the last step shows rightly which points are outside, inside and on the edge."""
     signed, _, target, _ = problem
     # Of each dual and its slack, the one that shrinks faster is the one heading for 0.
@@ -123,7 +123,7 @@ def finish(problem: Problem, before: Iterate, now: Iterate) -> tuple[Array, Arra
     return _if_optimal(problem, w, alpha)
 
 
-def round_off(problem: Problem, now: Iterate) -> tuple[Array, Array] | None:
+def round_off(problem: Programme, now: PrimalDual) -> tuple[Array, Array] | None:
     """The iterate itself with α rounded off the edge, if that is optimal to eight digits.
 
     For ties that only a vanishing penalty breaks, where `finish` cannot tell the edge points.
@@ -139,7 +139,7 @@ def round_off(problem: Problem, now: Iterate) -> tuple[Array, Array] | None:
 
 
 def _if_optimal(
-    problem: Problem, w: Array, alpha: Array, imbalance: float = 1e-11
+    problem: Programme, w: Array, alpha: Array, imbalance: float = 1e-11
 ) -> tuple[Array, Array] | None:
     """Makes exact what is 0 or 1 within rounding, then checks the Kuhn-Tucker conditions."""
     signed, penalty, target, _ = problem
@@ -161,7 +161,7 @@ def _if_optimal(
     return (w, alpha) if optimal else None
 
 
-def _solve_on_edge(problem: Problem, pull: Array, duals: Array) -> tuple[Array, Array]:
+def _solve_on_edge(problem: Programme, pull: Array, duals: Array) -> tuple[Array, Array]:
     """Solve Pw = pull + Aα and Aᵀw = target for the edge points A.
 
     Stacked or collinear points leave α free. It then stays near the iterate's, which is within bounds.
@@ -183,7 +183,7 @@ def _solve_on_edge(problem: Problem, pull: Array, duals: Array) -> tuple[Array, 
     return w, alpha
 
 
-def _solve_without_edge(problem: Problem, inside: Array) -> Array:
+def _solve_without_edge(problem: Programme, inside: Array) -> Array:
     """With no point on an edge, β₀ can lie anywhere in an interval: take its middle."""
     signed, penalty, target, _ = problem
     w = np.zeros(len(penalty))

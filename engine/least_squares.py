@@ -6,8 +6,9 @@ from numpy.typing import ArrayLike
 from .affine import Affine, one_hot
 from .conditioning import blocks, bounded, outer_sum, scatter, whiten
 from .discriminant import fit_lda
+from .evaluate import recalls
 from .inputs import as_labelled, lacks_classes
-from .rules import Classifier
+from .rules import Classifier, signs
 from .run import Array, Outcome, Run
 
 __all__ = ["LeastSquares", "fit_least_squares", "masked_classes"]
@@ -60,5 +61,14 @@ def masked_classes(model: LeastSquares, x: ArrayLike, y: ArrayLike) -> list[int]
     points, codes, counts = as_labelled(x, y, most_classes=len(model.coef))
     if len(counts) < 3 or (lda := fit_lda(points, codes).model) is None:
         return []
-    kept, kept_by_lda = (np.bincount(codes, rule.predict(points) == codes) / counts for rule in (model, lda))
+    kept, kept_by_lda = (recalls(codes, rule.predict(points)) for rule in (model, lda))
     return [int(k) for k in np.flatnonzero((kept < 0.5) & (kept_by_lda >= kept + CLEARLY_MORE))]
+
+
+def squared_error_at_best_scale(values: Array, y: Array) -> float:
+    """The least ‖Y − Ŷ‖² for two classes among the fits Ŷ = ½ ± s·f, which all have the boundary f = 0."""
+    size = np.abs(values).max()
+    if size == 0:
+        return len(y) / 2
+    unit = values / size
+    return float(len(y) - (unit @ signs(y)) ** 2 / (unit @ unit)) / 2

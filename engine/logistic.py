@@ -51,12 +51,17 @@ class LogisticRun(Run[Logistic]):
     norms: Array = field(default_factory=lambda: np.zeros(0))  # (T+1,) ‖β‖ without the intercepts
     # (T,) steps that were not Newton's: H was singular and β huge, so β was scaled down instead.
     scaled_down: Array = field(default_factory=lambda: np.zeros(0, dtype=bool))
+    # (T,) nor were these: H was nearly singular, so the step was cut along its flat axes alone.
+    along_ridge: Array = field(default_factory=lambda: np.zeros(0, dtype=bool))
 
 
 def newton_update(
     problem: Problem, old: Iterate, direction: Direction, halving: bool
 ) -> tuple[Iterate, int] | None:
-    """β ← β − H⁻¹∇, with the step halved until log L does not fall. None if it always does."""
+    """β ← β − H⁻¹∇, with the step halved until log L does not fall. None if it always does.
+
+    `direction.step` is −H⁻¹∇, from `newton.full_step`.
+    """
     if not halving:
         return problem.at(old.beta + direction.step), 0
     for halvings in range(MOST_HALVINGS):
@@ -180,6 +185,7 @@ class _Visit(NamedTuple):
     log_likelihood: float
     halvings: int = 0
     scaled_down: bool = False
+    along_ridge: bool = False
 
 
 def _climb(
@@ -203,13 +209,15 @@ def _climb(
             # Over so short a step Newton's parabola is log L to the last digit: no need to visit the points.
             return outcome, [*path, _Visit(at.beta + direction.step, at.log_likelihood + direction.gain / 2)]
         scaled = _scaled_down(problem, at) if direction.shortened else None
-        update = (scaled, 0) if scaled else newton_update(problem, at, direction, halving or bool(outcome))
+        guarded = halving or bool(outcome)
+        update = (scaled, 0) if scaled else newton_update(problem, at, direction, guarded)
         if update is None:
             return outcome or referee.verdict_or(Outcome.stalled), path
         at, halved = update
         if outcome and halved:  # the last step only polishes, and here it would not
             return outcome, path
-        path.append(_Visit(at.beta, at.log_likelihood, halved, scaled is not None))
+        along_ridge = guarded and not scaled and direction.is_bent(halved)
+        path.append(_Visit(at.beta, at.log_likelihood, halved, scaled is not None, along_ridge))
         if outcome:
             return outcome, path
         spare_halvings -= halved
@@ -217,7 +225,7 @@ def _climb(
 
 
 def _as_run(outcome: Outcome, path: list[_Visit], data: Whitened, first: Logistic | None) -> LogisticRun:
-    betas, log_likelihoods, halvings, scaled_down = map(np.array, zip(*path, strict=True))
+    betas, log_likelihoods, halvings, scaled_down, along_ridge = map(np.array, zip(*path, strict=True))
     slopes = data.to_raw(betas)[..., 1:].reshape(len(betas), -1)
 
     def model(step: int) -> Logistic:
@@ -225,6 +233,5 @@ def _as_run(outcome: Outcome, path: list[_Visit], data: Whitened, first: Logisti
         return first if first and step == 0 else Logistic.from_whitened(betas[step], data)
 
     norms = np.hypot.reduce(slopes, axis=1, initial=0)
-    return LogisticRun(
-        outcome, LazySteps(len(betas), model), log_likelihoods, halvings[1:], norms, scaled_down[1:]
-    )
+    steps = LazySteps(len(betas), model)
+    return LogisticRun(outcome, steps, log_likelihoods, halvings[1:], norms, scaled_down[1:], along_ridge[1:])

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +13,7 @@ from .conditioning import bounded, flat_ones
 from .em import Parameters, e_step, m_step
 from .em_shortcut import Shortcut
 from .inputs import as_finite, as_points
-from .mixture_model import MOST_COMPONENTS, Cloud, Mixture, starting_mixture
+from .mixture_model import MOST_COMPONENTS, Centred, Mixture, starting_mixture
 from .run import Array, LazySteps, Outcome, Run
 
 __all__ = ["Mixture", "MixtureRun", "fit_mixture", "starting_mixture"]
@@ -28,6 +29,12 @@ class MixtureRun(Run[Mixture]):
     log_likelihoods: Array = field(default_factory=lambda: np.zeros(0))  # (T+1,)
     collapsed_component: int | None = None  # the one that the step after the last would flatten or empty
     identical_start: bool = False  # some components start with one mean and covariance, and so keep them
+    deserted: bool = False  # the collapsed component has no share in any point, as opposed to all of a few
+
+
+class _Collapse(NamedTuple):
+    component: int
+    deserted: bool
 
 
 def fit_mixture(
@@ -56,7 +63,7 @@ def fit_mixture(
         raise ValueError(f"start must be a Mixture of {k} components in {p} columns")
     if n <= p or not _has_distinct(points, k):
         return MixtureRun(Outcome.too_few_points)
-    cloud = Cloud.of(points)
+    cloud = Centred.of(points)
     if cloud.is_flat:
         return MixtureRun(Outcome.singular)
 
@@ -64,7 +71,7 @@ def fit_mixture(
     leaders, groups = _identical_groups(first)
     weights = np.bincount(groups, first.weights)
     theta = Parameters(weights, first.means[leaders] - cloud.centre, first.covariances[leaders])
-    outcome, path, trace, collapsed = _iterate(cloud, theta, budget, slow_budget, tolerance * n)
+    outcome, path, trace, collapse = _iterate(cloud, theta, budget, slow_budget, tolerance * n)
     split = first.weights / weights[groups]
 
     def model(step: int) -> Mixture:
@@ -73,8 +80,9 @@ def fit_mixture(
         shares, means, covariances = (values[groups] for values in path[step]())
         return Mixture.fitted(shares * split, means + cloud.centre, covariances)
 
-    component = None if collapsed is None else leaders[collapsed]
-    return MixtureRun(outcome, LazySteps(len(trace), model), np.array(trace), component, len(leaders) < k)
+    component, deserted = (leaders[collapse.component], collapse.deserted) if collapse else (None, False)
+    steps = LazySteps(len(trace), model)
+    return MixtureRun(outcome, steps, np.array(trace), component, len(leaders) < k, deserted)
 
 
 def _has_distinct(points: Array, k: int) -> bool:
@@ -94,10 +102,10 @@ def _identical_groups(start: Mixture) -> tuple[list[int], Array]:
     return leaders, np.searchsorted(leaders, firsts)
 
 
-def _steps(cloud: Cloud, theta: Parameters) -> Iterator[tuple[float, Deferred | int, bool]]:
+def _steps(cloud: Centred, theta: Parameters) -> Iterator[tuple[float, Deferred | _Collapse, bool]]:
     """For each step: log L before it, the parameters after it, and whether it was a slow one.
 
-    A step that collapses a component gives that component's number in place of parameters, and is the last.
+    A step that collapses a component says so in place of parameters, and is the last.
     """
     shortcut, size = Shortcut(cloud.points, cloud.spread), cloud.size
     while True:
@@ -105,25 +113,25 @@ def _steps(cloud: Cloud, theta: Parameters) -> Iterator[tuple[float, Deferred | 
         for log_likelihood, latest in shortcut.steps(theta):
             yield log_likelihood, latest, False
         gamma, log_likelihood = e_step(cloud.points, latest() if latest else theta)
-        collapsed = np.flatnonzero(gamma.sum(axis=1) < 1e-290).tolist()
-        if not collapsed:
-            theta = m_step(cloud.points, gamma)
-            collapsed = flat_ones(theta.covariances, size)
-        if collapsed:
-            yield log_likelihood, collapsed[0], True
+        if deserted := np.flatnonzero(gamma.sum(axis=1) < 1e-290).tolist():
+            yield log_likelihood, _Collapse(deserted[0], deserted=True), True
+            return
+        theta = m_step(cloud.points, gamma)
+        if flat := flat_ones(theta.covariances, size):
+            yield log_likelihood, _Collapse(flat[0], deserted=False), True
             return
         yield log_likelihood, partial(Parameters, *theta), True
 
 
 def _iterate(
-    cloud: Cloud, theta: Parameters, budget: int, slow_budget: int, least_gain: float
-) -> tuple[Outcome, list[Deferred], list[float], int | None]:
+    cloud: Centred, theta: Parameters, budget: int, slow_budget: int, least_gain: float
+) -> tuple[Outcome, list[Deferred], list[float], _Collapse | None]:
     """The outcome, each iterate and its log L, and the component that collapsed."""
     path: list[Deferred] = [lambda: theta]
     trace: list[float] = []
     for log_likelihood, following, slow in _steps(cloud, theta):
         trace.append(log_likelihood)
-        if isinstance(following, int):
+        if isinstance(following, _Collapse):
             return Outcome.collapsed, path, trace, following
         if _has_converged(trace, path, least_gain):
             return Outcome.converged, path, trace, None

@@ -64,7 +64,7 @@ class Mixture:
 
 
 @dataclass(frozen=True, eq=False)
-class Cloud:
+class Centred:
     """Unlabelled points about their mean."""
 
     points: Array  # (p, n), centred
@@ -72,7 +72,7 @@ class Cloud:
     covariance: Array  # with divisor N
 
     @classmethod
-    def of(cls, x: Array) -> "Cloud":
+    def of(cls, x: Array) -> "Centred":
         points = np.empty(x.shape[::-1])
         centre = centre_columns(x, out=points) if len(x) else np.zeros(len(points))
         return cls(points, centre, scatter(points) / max(len(x), 1))
@@ -101,7 +101,7 @@ def starting_mixture(
     points = bounded(as_points(x))
     k, p = as_count(k, "k", 1, MOST_COMPONENTS), points.shape[1]
     random = np.random.RandomState(as_count(seed, "seed", 0, 2**32 - 1))
-    cloud = Cloud.of(points)
+    cloud = Centred.of(points)
     covariance = cloud.covariance
     if cloud.is_flat:
         covariance = np.diag(np.where(cloud.spread > rounding_of(cloud.size), cloud.spread**2, 1.0))

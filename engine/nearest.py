@@ -11,11 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .conditioning import EPS
 from .inputs import LARGEST, smallest
 from .run import Array, Outcome
 from .two_class import ROUNDING, middle, signed_points
-
-EPSILON = float(np.finfo(float).eps)
 
 
 class Corral(NamedTuple):
@@ -36,11 +35,11 @@ def approach_hulls(x: Array, sign: Array) -> Approach:
     """Bring the hull points together until they meet or can come no nearer. Needs both classes."""
     p = x.shape[1]
     with np.errstate(all="ignore"):
-        approach = _approach(x, sign, pivots=100 + 30 * p, precise=False)
+        approach = wolfe_steps(x, sign, pivots=100 + 30 * p, precise=False)
         if approach.outcome is Outcome.step_limit and p <= 20:
             # Columns whose units differ by 1e8 or more can defeat doubles in the small solves.
             with localcontext(Context(prec=300, traps=[])):
-                approach = _approach(x, sign, pivots=100 + 5 * p, precise=True)
+                approach = wolfe_steps(x, sign, pivots=100 + 5 * p, precise=True)
     return approach
 
 
@@ -54,11 +53,12 @@ def blur(points: Array) -> Array:
     ordered = np.sort(points, axis=0)
     ranges = zip(ordered[0].tolist(), ordered[-1].tolist(), strict=True)
     return np.array(
-        [ROUNDING * (high - low) + 2 * EPSILON * max(high, -low) + 1 / LARGEST for low, high in ranges]
+        [ROUNDING * (high - low) + 2 * EPS * max(high, -low) + 1 / LARGEST for low, high in ranges]
     )
 
 
-def _approach(x: Array, sign: Array, pivots: int, precise: bool) -> Approach:
+def wolfe_steps(x: Array, sign: Array, pivots: int, precise: bool) -> Approach:
+    """Lay the band between the hull points, admit the point furthest inside it, and repeat until none is."""
     centre = middle(x)
     signed = signed_points(x, sign, centre)
     first = [int(sign.argmax()), int(sign.argmin())]
@@ -79,12 +79,12 @@ def _approach(x: Array, sign: Array, pivots: int, precise: bool) -> Approach:
         if margins.item(worst) > 1 - 1e-10 or worst in rows or (key := frozenset(rows)) in seen:
             return Approach(_verdict(x, sign, corral, line[1:], margins), corrals)
         seen.add(key)
-        corrals.append(_admit(x, sign, corral, worst, precise))
+        corrals.append(admit_point(x, sign, corral, worst, precise))
     met = _hull_points_meet(x, sign, corrals[-1])
     return Approach(Outcome.not_separable if met else Outcome.step_limit, corrals)
 
 
-def _admit(x: Array, sign: Array, corral: Corral, row: int, precise: bool) -> Corral:
+def admit_point(x: Array, sign: Array, corral: Corral, row: int, precise: bool) -> Corral:
     """Add a row, then move towards the nearest pair, dropping each row whose weight reaches zero."""
     rows, weights = [*corral.rows, row], [*corral.weights, 0.0]
     while True:

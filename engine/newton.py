@@ -17,6 +17,8 @@ from .inputs import largest, smallest
 from .run import Array
 from .small import factorise
 
+# With its smallest eigenvalue above this share of the total, the Hessian needs no guard.
+FAR_FROM_SINGULAR = 1e-5
 # Up to this condition number, the Hessian as summed has digits to spare.
 WELL_CONDITIONED = 1e8
 # A step this many times longer than β comes of a Hessian that is singular in all but name.
@@ -66,6 +68,11 @@ def hessian(x: Array, prob: Array) -> Array:
     return result
 
 
+def full_step(gradient: Array, hessian: Array) -> Array:
+    """−H⁻¹∇, shaped like `beta`: Newton's method adds this to β."""
+    return -np.linalg.solve(hessian, gradient.ravel()).reshape(gradient.shape)
+
+
 def scores_of(beta: Array, x: Array) -> Array:
     """(K, n) logits, with the last class's fixed at 0."""
     scores = np.zeros((len(beta) + 1, x.shape[1]))
@@ -107,18 +114,36 @@ class Direction(NamedTuple):
         limit = np.abs(lengths).max() / 2**times
         return np.asarray(axes @ lengths.clip(-limit, limit)).reshape(self.step.shape)
 
+    def is_bent(self, times: int) -> bool:
+        """Whether `halved` is something other than a multiple of Newton's step."""
+        if self.ridge is None:
+            return False
+        straight = self.step * 0.5**times
+        return bool(np.abs(self.halved(times) - straight).max() > 1e-9 * np.abs(straight).max())
+
 
 def _plain_direction(at: Iterate, rounding: float) -> Direction | None:
-    """−H⁻¹∇ for two classes in the plane, if H is far from singular and ∇ is more than rounding."""
-    if at.beta.size != 3:
+    """`full_step`, if H is far from singular and ∇ is more than rounding."""
+    slopes = at.gradient.ravel().tolist()
+    if max(map(abs, slopes)) <= 2 * max(rounding, 16 * EPS):
         return None
-    curvature, slopes = (-at.hessian).tolist(), at.gradient.ravel().tolist()
+    if len(slopes) == 3:
+        return _direction_in_plane(at, slopes)
+    curvatures = np.linalg.eigvalsh(-at.hessian).tolist()
+    if not curvatures[0] > FAR_FROM_SINGULAR * max(sum(curvatures), -at.log_likelihood, 1):
+        return None
+    step = full_step(at.gradient, at.hessian)
+    return Direction(step, float(np.vdot(at.gradient, step)))
+
+
+def _direction_in_plane(at: Iterate, slopes: list[float]) -> Direction | None:
+    """A shortcut for two classes in the plane: the same test and the same step, in plain floats."""
+    curvature = (-at.hessian).tolist()
     trace = curvature[0][0] + curvature[1][1] + curvature[2][2]
     factors = factorise(curvature)
     # The smallest eigenvalue is more than determinant / trace².
-    if factors is None or not factors.determinant > 1e-5 * trace**2 * max(trace, -at.log_likelihood, 1):
-        return None
-    if max(map(abs, slopes)) <= 2 * max(rounding, 16 * EPS):
+    least = FAR_FROM_SINGULAR * trace**2 * max(trace, -at.log_likelihood, 1)
+    if factors is None or not factors.determinant > least:
         return None
     step = factors.solve(slopes)
     return Direction(np.array(step).reshape(at.beta.shape), sum(map(mul, slopes, step)))

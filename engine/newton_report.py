@@ -1,6 +1,5 @@
 """What a view shows of a logistic fit, derived on demand and in the data's own units."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +10,6 @@ from .conditioning import Whitened, batches, bounded, whiten
 from .inputs import as_finite, as_labelled
 from .logistic import Logistic, LogisticRun
 from .newton import Iterate, Problem, gradient, hessian, likelihood
-from .rules import signs
 from .run import Array
 
 MOST_DIGITS = 16
@@ -107,27 +105,6 @@ def correct_digits(run: LogisticRun) -> Array:
     errors = np.abs(coefs - coefs[-1]).max(axis=1)
     size = np.abs(coefs[-1]).max() or 1.0
     return np.asarray(np.abs(np.log10(np.clip(errors, size * 10.0**-MOST_DIGITS, size) / size)))
-
-
-def best_scale_log_likelihood(values: ArrayLike, y: ArrayLike) -> float:
-    """The best two-class log L of the logits s·f(xᵢ) over s ≥ 0, given a line's `values` f(xᵢ).
-
-    Where no point is on the wrong side there is no best s, and this is the supremum.
-    """
-    column, codes, _ = as_labelled(as_finite(values, "values", (np.size(values),))[:, None], y, 2)
-    margins = signs(codes) * column[:, 0]
-    if not (margins < 0).any():
-        return 0.0 - math.log(2) * int((margins == 0).sum())
-    # This is a logistic regression on the one feature y·f, with no intercept and every point in class 0.
-    problem = Problem(margins[None] / np.abs(margins).max(), one_hot(np.zeros_like(codes), 2))
-    at = problem.at(np.zeros((1, 1)))
-    # The slope in s is convex and falling, so Newton's steps from 0 never pass the maximum.
-    for _ in range(100):
-        slope, curvature = at.gradient.item(), -at.hessian.item()
-        if curvature <= 0 or slope <= 1e-9 * curvature * at.beta.item():
-            break
-        at = problem.at(at.beta + slope / curvature)
-    return at.log_likelihood
 
 
 def _checked(model: Logistic, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:

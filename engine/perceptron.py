@@ -2,7 +2,7 @@
 
 import math
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
@@ -12,9 +12,11 @@ from numpy.typing import ArrayLike
 
 from .budget import as_count
 from .conditioning import batches
+from .inputs import LARGEST
 from .margin import fit_max_margin
 from .nearest import is_separable
-from .rosenblatt import all_at_once, is_mistake, one_at_a_time
+from .rosenblatt import is_mistake, update
+from .rosenblatt_shortcut import DENSE_IN_PLANE, MistakeFinder, crowded_stretches
 from .rules import Hyperplane
 from .run import Array, LazySteps, Outcome, Run
 from .two_class import (
@@ -24,11 +26,15 @@ from .two_class import (
     as_two_classes,
     has_both_classes,
     signed_points,
+    weighted_sum,
 )
 
 UPDATES_IF_NOT_SEPARABLE = 2_000
 UPDATES_IF_SEPARABLE = 100_000
 MOST_UPDATES = 10_000_000
+
+# Each item is one update or a run of them: the columns fixed, and each new w, end to end.
+Updates = Iterator[tuple[list[int], list[float]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +56,25 @@ class Novikoff(NamedTuple):
     radius: float
     norm: float
     bound: float
+
+
+def one_at_a_time(signed: Array, start: Array, rate: float) -> Updates:
+    """Go round the points and fix each mistake in turn."""
+    finder = MistakeFinder(signed)
+    w, column = start.tolist(), -1
+    while (column := finder.next_after(column, w)) >= 0:
+        w = update(w, finder.point(column), rate)
+        yield [column], w
+        if len(w) == 3 and finder.stride < DENSE_IN_PLANE:
+            column, w = yield from crowded_stretches(finder, column + 1, w, rate)
+
+
+def all_at_once(signed: Array, start: Array, rate: float) -> Updates:
+    """Add the sum over all mistakes. Each update is a whole pass, so its column is always 0."""
+    w = start.tolist()
+    while (wrong := is_mistake(np.array(w), signed)).any():
+        w = update(w, weighted_sum(signed, wrong.astype(float)).tolist(), rate)
+        yield [0], w
 
 
 def fit_perceptron(
@@ -166,3 +191,12 @@ def novikoff_bound(
     reach = radius * math.sqrt(n if batch else 1)
     distance = math.hypot(*(w / (rate * reach) - reach * best))
     return Novikoff(radius, math.hypot(*best), min(distance * distance, float(np.finfo(float).max)))
+
+
+def fan_of_starts(x: Array, count: int) -> Array:
+    """(count, p+1) lines through the centre of the data, turned evenly, and as steep as a typical update."""
+    angles = 2 * np.pi * (np.arange(count) + 0.25) / count
+    normals = np.zeros((count, x.shape[1]))
+    normals[:, :2] = np.column_stack([np.cos(angles), np.sin(angles)])
+    normals *= min(2 * np.sqrt(np.mean(x[:, :2] ** 2)), LARGEST / 4 / (1 + np.abs(x).max()))
+    return np.column_stack([-normals @ x.mean(axis=0), normals])

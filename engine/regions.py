@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from . import conics
-from .geometry import Box, Point, empty_path, half_plane, join
+from .geometry import NOTHING, Box, Point, half_plane, join
 from .run import Array
 
 Scores = Callable[[Array], Array]  # (m, 2) points to (m, K) scores
@@ -48,9 +48,9 @@ def nested_regions(scores: Scores, box: Box, degree: int, leads: Sequence[float]
     planes = [(c, right - c, up - c) for c, right, up, *_ in (columns[k] for k in rivals)]
 
     def ahead_by(lead: float) -> Regions:
-        areas = [empty_path()] * len(columns)
+        areas = [NOTHING] * len(columns)
         if len(rivals) == 1:
-            return Regions(areas, empty_path())
+            return Regions(areas, NOTHING)
         if degree == 2:
             found = _curved(points, values[:, rivals], box, lead)
         elif len(rivals) == 2:
@@ -70,7 +70,7 @@ def halves(coef: Sequence[float], box: Box, lead: float = 0.0) -> Regions:
     intercept, a, b = coef
     areas = [half_plane((intercept - lead, a, b), box), half_plane((-intercept - lead, -a, -b), box)]
     if not (a or b):
-        return Regions(areas, empty_path())
+        return Regions(areas, NOTHING)
     # A half-plane's first edge is its line.
     return Regions(areas, join([area[:, :2] for area in areas]) if lead else areas[0][:, :2].copy())
 
@@ -138,3 +138,21 @@ def _curved(points: Array, values: Array, box: Box, lead: float) -> Regions:
     # With no lead, each upper arc is the lower arc of the cell above.
     boundary = join(lower_arcs + upper_arcs if lead else lower_arcs)
     return Regions([box.place(join(pieces)) for pieces in polygons], box.place(boundary))
+
+
+def line_between(scores: Scores, first: int, second: int, box: Box) -> Array:
+    """The coefficients of one class's linear score less another's.
+
+    They are read off three spots of the box. On timestamps, subtracting coefficients would lose every digit.
+    """
+    spots = box.path([(0, 0), (1, 0), (0, 1)])
+    (x, right, _), (y, _, top) = spots.tolist()
+    ours, theirs = scores(spots.T).T[[first, second]].tolist()
+    rounding = TIE * max(map(abs, ours + theirs))
+
+    def beyond_rounding(value: float) -> float:
+        return value if abs(value) > rounding else 0.0
+
+    lead, to_right, to_top = (a - b for a, b in zip(ours, theirs, strict=True))
+    across, up = beyond_rounding(to_right - lead) / (right - x), beyond_rounding(to_top - lead) / (top - y)
+    return np.array([beyond_rounding(lead - (across * x + up * y)), across, up])

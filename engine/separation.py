@@ -7,7 +7,7 @@ are quasi-separable. Otherwise the logistic likelihood has a maximum (Albert and
 
 import numpy as np
 
-from .conditioning import ROUNDING
+from .conditioning import DECIMAL_ERROR
 from .run import Array, Outcome
 
 # Margins this small, beside the spread of the points, count as nil however exact the data is.
@@ -39,8 +39,8 @@ def _as_rays(x: Array) -> tuple[Array, float]:
     rows = np.column_stack([np.ones(len(x)), offsets / spread])
     lengths = np.linalg.norm(rows, axis=1, keepdims=True)
     rays, widths, axes = np.linalg.svd(rows / lengths, full_matrices=False)
-    rounding = ROUNDING * (np.abs(x) / spread / lengths).max(axis=0)
-    noise = (np.abs(axes[:, 1:]) @ rounding / np.maximum(widths, ROUNDING)).sum() * len(x) ** 0.5
+    rounding = DECIMAL_ERROR * (np.abs(x) / spread / lengths).max(axis=0)
+    noise = (np.abs(axes[:, 1:]) @ rounding / np.maximum(widths, DECIMAL_ERROR)).sum() * len(x) ** 0.5
     return rays * len(x) ** 0.5, float(np.clip(noise, FINEST, 1e-3))
 
 

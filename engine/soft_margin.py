@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from .budget import step_budget
 from .inputs import LARGEST, as_finite
-from .interior_point import Iterate, Problem, finish, iterates, round_off, weight_caps
+from .interior_point import PrimalDual, Programme, finish, iterates, round_off, weight_caps
 from .margin import Band, hull_points
 from .run import Array, LazySteps, Outcome, Run
 from .two_class import as_positive, as_two_classes, has_both_classes, middle, signed_points
@@ -63,13 +63,13 @@ class _Path:
         self.offset = np.sign(sign.sum())
 
     def restart(self, heaviest: float) -> None:
-        self.problem = Problem(self.signed, self.penalty, 1 - self.offset * self.signed[0], heaviest)
+        self.problem = Programme(self.signed, self.penalty, 1 - self.offset * self.signed[0], heaviest)
         self.weights: list[Array] = []
         self.alphas: dict[int, Array] = {}
         self.hull_points: dict[int, Array] = {}
         self._sums: list[list[float]] = []  # Σξᵢ, Σαᵢ and Σαᵢyᵢxᵢ
 
-    def record(self, now: Iterate) -> None:
+    def record(self, now: PrimalDual) -> None:
         step, alpha = len(self.weights), now.state[0]
         if step * len(alpha) < MULTIPLIERS_KEPT:
             self.alphas[step] = alpha.copy()
@@ -112,7 +112,7 @@ class _Path:
 
 
 def _solve(path: _Path, budget: int) -> Outcome:
-    before: Iterate | None = None
+    before: PrimalDual | None = None
     closed = 0  # steps at which only rounding was left of the gap
     finest = 1e-25 / max(1, *path.penalty.tolist())
     for step, now in enumerate(iterates(path.problem)):

@@ -3,10 +3,12 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import LinearRegression, LogisticRegression
 
-from engine.descent import fit_descent, safe_rate
+from engine.descent import fit_descent
 from engine.losses import Loss, best_scale_risk, gradient, line_search, loss_values, risks, rough_risks
 from engine.perceptron import fit_perceptron
+from engine.simulate import SIMULATORS, simulate
 from engine.soft_margin import fit_soft_margin
+from engine.step_size import brisk_rate, safe_rate
 from tests.engine.two_class_data import UNITS, XOR, blobs, in_units, signed_rows, small_set
 
 MOVING = [loss for loss in Loss if loss is not Loss.zero_one]
@@ -178,3 +180,15 @@ def test_rough_risks_are_the_risks(n):
     x, y = blobs(n)
     coefs = np.random.RandomState(0).normal(size=(40, 3)) * np.logspace(-9, 6, 40)[:, None]
     assert_allclose(rough_risks(Loss.logistic, coefs, x, y), risks(Loss.logistic, coefs, x, y), rtol=1e-11)
+
+
+@pytest.mark.parametrize("slug", sorted(SIMULATORS.keys() - {"row", "clusters"}))
+@pytest.mark.parametrize("intercept", [False, True])
+def test_a_brisk_rate_is_never_slower_than_the_safe_one(slug, intercept):
+    x, y = simulate(slug, 100, 2)
+    rates = (
+        brisk_rate(Loss.logistic, x, y, np.array([0.0, 1, -1]), intercept, True),
+        safe_rate(Loss.logistic, x, intercept),
+    )
+    brisk, safe = (fit_descent(x, y, loss=Loss.logistic, intercept=intercept, rate=rate) for rate in rates)
+    assert len(brisk.steps) <= len(safe.steps)

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import multivariate_normal
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 
-from engine.discriminant import Gaussians, fit_lda, fit_qda
+from engine.discriminant import Gaussians, axis_of_means, fit_lda, fit_qda
 from engine.run import Outcome
 from tests.engine.fit_samples import blobs
 
@@ -72,3 +72,8 @@ def test_a_failed_run_still_describes_the_classes():
 def test_bad_priors(priors):
     with pytest.raises(ValueError, match="priors"):
         fit_lda(X, Y, priors=priors)
+
+
+def test_the_cut_runs_through_the_furthest_means():
+    ends = axis_of_means(np.array([[0.0, 0], [1, 1], [10, 10]]), np.arange(3))
+    assert ends.tolist() == [[-6, -6], [16, 16]]

@@ -60,19 +60,14 @@ def test_angles_wrap_round_and_ignore_length():
     assert evaluate.angle_deviation([*normals, [0, 0]]) == pytest.approx(3)
 
 
-@pytest.mark.parametrize(("origin", "step"), [(0, 1), (0, 0.1), (1.7e9, 60), (0, 1e-9)])
-@pytest.mark.parametrize("count", [11, 53, 1000])
-def test_rounded_values_do_not_comb(origin, step, count):
-    values = origin + step * np.tile(np.arange(count), 40)
-    low, high = origin - 2.2 * step, origin + (count + 1.3) * step
-    edges, density = evaluate.histogram(values, low, high)
-    assert edges[0] <= low and edges[-1] >= high and len(density) <= 62
-    assert density @ np.diff(edges) == pytest.approx(1)
-    full = density[density > 0][:-1]
-    assert full.min() == full.max()
+def test_a_line_is_scored_with_its_best_pair_of_classes():
+    values = np.array([1, 1, 1, -1, -1, -1])
+    assert evaluate.split_errors(values, np.array([1, 1, 0, 0, 0, 0])) == 1
+    assert evaluate.split_errors(values, np.array([0, 0, 2, 1, 1, 2])) == 2
+    assert evaluate.split_errors(values, np.zeros(6, dtype=int)) == 3
 
 
-@pytest.mark.parametrize(("values", "mass"), [([], 0), ([0.5] * 3, 1), ([0.1, 0.2, 0.21, 9], 0.75)])
-def test_a_histogram_holds_the_share_of_values_in_view(values, mass):
-    edges, density = evaluate.histogram(values, 0, 1)
-    assert density @ np.diff(edges) == pytest.approx(mass)
+def test_the_weakest_class_has_the_least_share_right_and_not_the_fewest_points_right():
+    y, predicted = np.array([0, 1, 1, 1, 1]), np.array([0, 1, 1, 0, 0])
+    assert evaluate.recalls(y, predicted).tolist() == [1, 0.5]
+    assert evaluate.weakest_class(y, predicted) == (1, 2, 4)

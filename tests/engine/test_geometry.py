@@ -116,7 +116,7 @@ def test_flat_hulls(points, hull):
 
 
 def test_join_puts_gaps_only_between_pieces():
-    joined = geometry.join([geometry.empty_path(), np.ones((2, 2)), geometry.empty_path(), np.ones((2, 1))])
+    joined = geometry.join([geometry.NOTHING, np.ones((2, 2)), geometry.NOTHING, np.ones((2, 1))])
     assert np.isnan(joined[0]).tolist() == [False, False, True, False]
 
 

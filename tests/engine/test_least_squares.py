@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.linear_model import LinearRegression
 
-from engine.least_squares import fit_least_squares, masked_classes
+from engine.least_squares import fit_least_squares, masked_classes, squared_error_at_best_scale
 from tests.engine.fit_samples import blobs
 from tests.engine.hard_cases import cases, load
 
@@ -41,3 +41,10 @@ def test_a_class_that_lda_loses_too_is_not_masked():
     model = fit_least_squares(x, y).model
     assert 2 not in model.predict(x)
     assert masked_classes(model, x, y) == []
+
+
+def test_the_squared_error_is_the_least_over_all_scales():
+    values, y = np.array([2.0, 0.5, -1, 0.3]), np.array([0, 0, 1, 1])
+    by_scale = 2 * (((y == 0) - 0.5 - np.linspace(-1, 1, 20_001)[:, None] * values) ** 2).sum(axis=1)
+    assert squared_error_at_best_scale(values, y) == pytest.approx(by_scale.min())
+    assert squared_error_at_best_scale(0 * values, y) == 2

@@ -6,9 +6,9 @@ from sklearn.linear_model import LogisticRegression
 
 from engine import logistic
 from engine.logistic import Logistic, fit_logistic
+from engine.losses import Loss, best_scale_risk
 from engine.newton_report import (
     along_direction,
-    best_scale_log_likelihood,
     correct_digits,
     newton_direction,
     newton_step,
@@ -159,6 +159,9 @@ def test_bad_options(options):
 
 
 def test_best_scale():
+    def best_scale_log_likelihood(values, y):
+        return -best_scale_risk(Loss.logistic, [0, 1], np.reshape(values, (-1, 1)), y)
+
     x, y = blobs(50, 2, p=1, apart=2)
     margins = np.where(y == 0, 1, -1) * (values := x[:, 0] - x.mean())
     values, margins = values * np.sign(margins.sum()), margins * np.sign(margins.sum())

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.svm import SVC
 
-from engine.bands import INSIDE, ON_EDGE, band_about, empty_bands, kuhn_tucker, sweep
+from engine.bands import INSIDE, ON_EDGE, band_about, band_contacts, empty_bands, kuhn_tucker, sweep
 from engine.margin import fit_max_margin, hulls_only_touch
 from tests.engine.hard_cases import assert_expected, cases, load
 from tests.engine.two_class_data import UNITS, XOR, blobs, in_units, program_separates, small_set
@@ -127,3 +127,8 @@ def test_the_sweep_covers_every_empty_band_and_a_little_more(data):
 
 def test_the_sweep_makes_a_whole_turn_on_overlap():
     assert_allclose(sweep(*XOR, [2, 0], 5), [[-1, 0], [0, -1], [1, 0], [0, 1], [-1, 0]], atol=1e-15)
+
+
+def test_the_band_is_stopped_by_the_nearest_point_of_each_class():
+    x = np.array([[5.0, 0], [2, 9], [-4, 0], [1, -9]])
+    assert band_contacts(np.array([1.0, 0]), x, np.array([0, 0, 1, 1])).tolist() == [1, 3]

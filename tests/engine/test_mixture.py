@@ -146,3 +146,10 @@ def test_sharing_out_many_iterates_at_once_is_each_ones_e_step():
         assert gamma[example.row].max() == gamma.max(axis=1).min()
         assert_allclose(example.gamma, gamma[example.row])
         assert_allclose(example.densities, mixture.weighted_densities(x)[example.row])
+
+
+@pytest.mark.parametrize(("mean", "variance", "deserted"), [(1e4, 1, True), (9, 1e-4, False)])
+def test_a_collapse_says_whether_the_component_had_no_points(mean, variance, deserted):
+    start = Mixture(weights=[0.5, 0.5], means=[[1], [mean]], covariances=[[[4]], [[variance]]])
+    run = fit_mixture([[0], [1], [2], [9]], 2, start=start)
+    assert (run.outcome, run.collapsed_component, run.deserted) == ("collapsed", 1, deserted)

@@ -5,9 +5,10 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import Perceptron
 
-from engine.perceptron import fit_perceptron, mistake_trace, novikoff_bound
+from engine.perceptron import fan_of_starts, fit_perceptron, mistake_trace, novikoff_bound
 from engine.rosenblatt import is_mistake
 from engine.rules import signs
+from engine.simulate import simulate
 from engine.two_class import signed_points
 from tests.engine.hard_cases import assert_expected, cases, load
 from tests.engine.two_class_data import XOR, blobs, signed_rows, small_set
@@ -133,3 +134,10 @@ def test_rate_rotation_and_class_names_leave_the_path_alone(seed):
     run, moved = fit_perceptron(x, y, max_steps=40), fit_perceptron(x @ turn, 1 - y, rate=0.3, max_steps=40)
     assert_array_equal(moved.rows, run.rows)
     assert_allclose(moved.coefs[:, 1:], -0.3 * run.coefs[:, 1:] @ turn, atol=1e-9)
+
+
+def test_starts_pass_through_the_centre_in_different_directions():
+    x, _ = simulate("gap", 30, 1)
+    starts = fan_of_starts(x, 4)
+    assert starts @ [1, *x.mean(axis=0)] == pytest.approx(0)
+    assert (starts[:-1, 1:] * starts[1:, 1:]).sum(axis=1) == pytest.approx(0)

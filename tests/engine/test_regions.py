@@ -7,7 +7,7 @@ from engine.conics import monomials
 from engine.contours import traced_boundary
 from engine.discriminant import Gaussians, fit_lda, fit_qda
 from engine.geometry import Box
-from engine.regions import regions
+from engine.regions import line_between, regions
 from engine.simulate import simulate, truth
 from tests.engine.paths import coverings, inside, pieces
 
@@ -139,3 +139,10 @@ def test_a_traced_boundary_lies_where_the_scores_tie():
     (curve,) = pieces(traced_boundary(scores, Box(-6, 6, -5, 5)))
     assert np.abs(np.diff(scores(curve.T))).max() < 0.3
     assert traced_boundary(polynomials([1], []), BOX).shape == (2, 0)
+
+
+def test_the_line_between_two_classes_keeps_its_digits_on_timestamps():
+    x, y = simulate("blobs", 50, 1)
+    near = np.subtract(*fit_lda(x, y).model.coef)
+    far = line_between(fit_lda(x + np.array([1e9, 0]), y).model.scores, 0, 1, Box(1e9 - 5, 1e9 + 5, -5, 5))
+    assert [far[0] + 1e9 * far[1], *far[1:]] == pytest.approx(near, abs=1e-4)

@@ -9,8 +9,11 @@ from engine.affine import one_hot
 from engine.bands import kuhn_tucker
 from engine.conditioning import outer_sum, sum_of_logs
 from engine.em import Parameters, e_step, m_step
-from engine.newton import Problem
+from engine.newton import Problem, full_step
+from engine.rosenblatt import is_mistake, update
+from engine.rules import signs
 from engine.small import factorise
+from engine.two_class import signed_points
 from tests.engine import fit_samples
 from tests.engine.two_class_data import blobs, in_units, small_set
 
@@ -47,6 +50,18 @@ def test_newton_at_zero(k):
         assert_allclose(quick, plain, atol=1e-12)
 
 
+@pytest.mark.parametrize("k", [2, 3])
+def test_newtons_direction(k):
+    x, y = fit_samples.blobs(51, k)
+    problem = Problem(np.vstack([np.ones(len(x)), x.T]), one_hot(y, k))
+    at = problem.at(np.random.RandomState(k).randn(k - 1, 3) / 4)
+    plain = full_step(at.gradient, at.hessian)
+    assert_allclose(at.hessian @ plain.ravel(), -at.gradient.ravel())
+    for direction in problem.direction(at), problem._guarded_direction(at, 0):
+        assert_allclose(direction.step, plain)
+        assert direction.gain == pytest.approx(np.vdot(at.gradient, plain))
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_the_last_log_likelihood_is_the_models_own(seed):
     x, y = blobs(seed, 300)
@@ -76,6 +91,17 @@ def test_the_perceptron_in_the_plane(n, decimals):
     assert (quick.outcome, quick.cycle) == (plain.outcome, plain.cycle)
     assert_array_equal(quick.rows, plain.rows)
     assert_array_equal(quick.coefs, plain.coefs[:, :3])
+
+
+def test_the_perceptron_goes_round_the_points():
+    x, y = blobs(3, 40, 0.4)
+    run = fit_perceptron(x, y, max_steps=300)
+    signed, w, coefs = signed_points(x, signs(y)), [0.0] * 3, []
+    while len(coefs) < 300:
+        for point in signed.T:
+            if is_mistake(np.array(w), point):
+                coefs.append(w := update(w, point.tolist(), 1.0))
+    assert_array_equal(run.coefs[1:], coefs[:300])
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -51,7 +51,8 @@ def test_descent_opens_on_a_short_run_that_only_falls():
         (load("blobs"), {"loss": "zero_one"}, "stalled", "flat"),
         (load("blobs", distance=0.5), {"loss": "perceptron", "search": True}, "stalled", "w = 0"),
         (load("blobs"), {"loss": "squared", "rate": 1}, "diverged", "too large"),
-        (load("blobs"), {"loss": "hinge"}, "step_limit", "hopping"),
+        (load("blobs"), {"loss": "hinge"}, "step_limit", "still falling"),
+        (load("blobs"), {"loss": "hinge", "rate": 0.05}, "step_limit", "hopping"),
         (
             load("blobs"),
             {"loss": "perceptron", "single": True},

@@ -22,7 +22,11 @@ class Place(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Option(ABC):
-    """`default` is a value, or a function of the points. `of_data` options are dropped with their data."""
+    """`default` is a value, or a function of the values and the points, as `shown` is.
+
+    It sees the options before it as they are in effect, and the later ones as chosen, or else None.
+    `of_data` options are dropped with their data.
+    """
 
     key: str
     label: str
@@ -35,10 +39,10 @@ class Option(ABC):
     drops: tuple[str, ...] = ()
     shown: Callable[[Values, Points], bool] = lambda values, points: True
 
-    def in_effect(self, chosen: Any, points: Points) -> Any:
+    def in_effect(self, chosen: Any, values: Values, points: Points) -> Any:
         if chosen is not None:
             return chosen
-        return self.default(points) if callable(self.default) else self.default
+        return self.default(values, points) if callable(self.default) else self.default
 
     @abstractmethod
     def clean(self, value: object) -> Any:
@@ -76,9 +80,9 @@ class Choice(Option):
             raise self.refuse(value, "one of " + ", ".join(self.choices))
         return value
 
-    def in_effect(self, chosen: Any, points: Points) -> Any:
+    def in_effect(self, chosen: Any, values: Values, points: Points) -> Any:
         withdrawn = self.offered is not None and chosen not in self.offered(points)
-        return super().in_effect(None if withdrawn else chosen, points)
+        return super().in_effect(None if withdrawn else chosen, values, points)
 
     def labels(self, points: Points) -> Mapping[str, str]:
         return self.offered(points) if self.offered else self.choices

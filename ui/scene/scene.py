@@ -29,7 +29,10 @@ class Scene:
 
     def values(self, page: str, options: Sequence[Option], shown: Points) -> dict[str, Any]:
         """Every option's value by its key, with the defaults filled in."""
-        return {o.key: o.in_effect(self.options.get((page, o)), shown) for o in options}
+        values = {option.key: self.options.get((page, option)) for option in options}
+        for option in options:
+            values[option.key] = option.in_effect(values[option.key], values, shown)
+        return values
 
     def with_other_data(self, points: Points) -> "Scene":
         """Starts, probes and picked classes mean nothing on other data, so they go."""

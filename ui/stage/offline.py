@@ -29,10 +29,8 @@ window.katex = (await importSources(sources, "katex.js")).default;
 def write_animation(view: View[Any], title: str) -> bytes:
     # The file cannot ask for shapes to be cut anew, so it shows the whole picture whatever the zoom.
     whole = type(view)(view.points, view.values, None, view.grips, view.memo)
-    # "Try it" is for dragging, which needs the server.
-    if whole.open_panel[0] != "own":
-        whole.tabs.pop("own", None)
-    drawn = picture(whole, film=True, every_panel=True) | {"fit": "offline", "title": title, "step": 0}
+    drawn = picture(whole, film=True, every_panel=True, without=whole.SERVER_TABS)
+    drawn |= {"fit": "offline", "title": title, "step": 0}
     sources = modules() | {"katex.js": streamlit_file("js/katex.*.js").read_text(encoding="utf-8")}
     plotly = (installed("plotly") / "package_data" / "plotly.min.js").read_bytes()
     start = f'<script type="module">{modules()["loader.js"]}{START}</script>\n</html>\n'

@@ -18,24 +18,31 @@ from ..views.words import Card, Formula, Grid, Verdict, prompt
 Plain = dict[str, Any]
 # A path with more vertices than this is rounded. Lines stay exact, so that a kept one survives any zoom.
 EXACT_VERTICES = 8
+RINGS = "Mistake"  # the legend's name for a ringed point
 HIDDEN = prompt("The result is hidden. What do you expect to see?")
 
 
-def picture(view: View[Any], *, film: bool, every_panel: bool = False) -> Plain:
-    """With `film` all frames, and otherwise the final one alone."""
-    final, panels = view.while_unchanged(every_panel, lambda: _final_picture(view, every_panel))
+def picture(
+    view: View[Any], *, film: bool, every_panel: bool = False, without: frozenset[str] = frozenset()
+) -> Plain:
+    """With `film` all frames, or else the final one alone. Tabs in `without` are left out, unless open."""
+    choice = every_panel, without
+    final, panels = view.while_unchanged(choice, lambda: _final_picture(view, *choice))
     earlier = view.steps[:-1] if film and not final["hidden"] else []
     frames = _frames(view, earlier, [view.plane(step) for step in earlier], panels) if earlier else []
     return final | {"notes": [*final["notes"]], "frames": frames + final["frames"]}
 
 
-def _final_picture(view: View[Any], every_panel: bool) -> tuple[Plain, dict[str, Panel]]:
+def _final_picture(
+    view: View[Any], every_panel: bool, without: frozenset[str]
+) -> tuple[Plain, dict[str, Panel]]:
     """What answers an edit, and the panels in it. The film adds only the earlier frames to that."""
     hidden = view.values["hide"] and bool(view.steps)
     open_slug, open_panel = view.open_panel
+    tabs = [slug for slug in view.tabs if slug == open_slug or slug not in without]
     panels = {open_slug: open_panel}
     if every_panel:
-        panels = {slug: build() for slug, build in view.tabs.items()} | panels
+        panels = {slug: view.tabs[slug]() for slug in tabs} | panels
     steps = [] if hidden else view.steps
     traces = [view.plane(step) for step in steps[-1:]]
     grain = _grain(*view.cut.size)
@@ -50,7 +57,7 @@ def _final_picture(view: View[Any], every_panel: bool) -> tuple[Plain, dict[str,
         "points": _points(view),
         "classes": _classes(view),
         "plane": _plane(view, traces[-1] if traces else None, grain),
-        "tabs": [{"slug": slug, "title": view.PANEL.choices[slug]} for slug in view.tabs],
+        "tabs": [{"slug": slug, "title": view.PANEL.choices[slug]} for slug in tabs],
         "tab": open_slug,
         "panels": {slug: _panel(panel, view.steps, grain) for slug, panel in panels.items()},
         "frames": _frames(view, steps[-1:], traces, panels) if steps else [],
@@ -120,7 +127,7 @@ def _plane(view: View[Any], final: list[Trace] | None, grain: Array) -> Plain:
         "equal": view.equal_scale,
         "axis": view.axis,
         "labelled": view.LABELLED,
-        "rings": view.RINGS,
+        "rings": RINGS,
         "still": [] if final is None else _traces(view.backdrop(), grain),
         "moving": [trace.style for trace in final or []],
         "handles": [] if view.blocked else _handles(view.handles()),
@@ -149,7 +156,7 @@ def _chart(chart: Chart, last: int) -> Plain:
 
 
 def _axis(axis: Axis) -> Plain:
-    return {"title": axis.title, "range": (axis.low, axis.high), "log": axis.log, "whole": axis.whole}
+    return {"title": axis.title, "range": (axis.low, axis.high), "whole": axis.whole}
 
 
 def _traces(traces: Sequence[Trace], grain: Array) -> list[Plain]:

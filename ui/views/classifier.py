@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from engine.discriminant import axis_of_means
+from engine.evaluate import split_errors
 from engine.features import Features
 from engine.geometry import grips, line_path, line_through
-from engine.lines import axis_of_means, line_between, split_errors
+from engine.regions import line_between
 from engine.rules import Hyperplane
 from engine.run import Array
 

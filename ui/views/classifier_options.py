@@ -12,6 +12,10 @@ def _present(points: Points) -> dict[str, str]:
     return {str(code): points.names[code] for code in points.present}
 
 
+def _first_other_than(taken: str | None, points: Points) -> str:
+    return next(code for code in (*_present(points), *CODES) if code != taken)
+
+
 def _many_classes(values: Values, points: Points) -> bool:
     return len(points.present) > 2
 
@@ -20,7 +24,7 @@ PLUS = Choice(
     "plus",
     "Class +1",
     "This method tells two classes apart. This is the first.",
-    lambda points: str((*points.present, 0)[0]),
+    lambda values, points: _first_other_than(values["minus"], points),
     CODES,
     _present,
     of_data=True,
@@ -30,7 +34,7 @@ MINUS = Choice(
     "minus",
     "Class −1",
     "The class to set against it, or all the others together.",
-    lambda points: str((*points.present, 1, 1)[1]),
+    lambda values, points: _first_other_than(values["plus"], points),
     CODES | {REST: REST},
     lambda points: _present(points) | {REST: "All the rest"},
     of_data=True,
@@ -55,7 +59,7 @@ TRUTH = Switch(
     "truth",
     "Show the true boundary",
     "The Bayes boundary of the distribution that these points were drawn from.",
-    lambda points: points.source.slug == "course",
+    lambda values, points: points.source.slug == "course",
     place=Place.folded,
     shown=lambda values, points: has_truth(points),
 )

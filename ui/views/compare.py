@@ -4,15 +4,15 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 
 from engine.comparison import Sample, Trial, bootstrap
 from engine.evaluate import FOLDS, angle_deviation, error_rate, spread
-from engine.geometry import join
-from engine.lines import line_between
-from engine.regions import Scores, regions
+from engine.geometry import NOTHING, join
+from engine.regions import Scores, line_between, regions
 from engine.rules import Classifier
 from engine.run import Array, Outcome, Run
 from engine.simulate import SIMULATORS, simulate
@@ -20,7 +20,7 @@ from engine.simulate import SIMULATORS, simulate
 from ..scene.sources import LARGEST_SEED, dials_of
 from .compare_options import CONTENDERS, MOST_SAMPLES, OPTIONS
 from .compare_panels import coefficients_panel, errors_panel, percent_or_dash, spread_panel
-from .ink import ACCENT, ALERT, GOOD, INK, MUTED, NOTHING, Trace, line
+from .ink import ACCENT, ALERT, GOOD, INK, MUTED, Trace, line
 from .labelled import LabelledView
 from .panels import Panel
 from .view import Call, Contender, Table, panel_option, per_fit, per_view
@@ -62,7 +62,7 @@ class CompareView(LabelledView[Run[Any]]):
 
     @per_fit
     def entries(self) -> list[Entry]:
-        picked = zip(self.values["methods"], PENS, strict=False)
+        picked = zip(self.values["methods"], cycle(PENS))
         return [Entry(CONTENDERS[slug], pen, Sample(self.x, self.y)) for slug, pen in picked]
 
     @property

@@ -6,16 +6,18 @@ from functools import partial
 import numpy as np
 
 from engine.descent import DescentRun, default_start, fit_descent
+from engine.descent_report import Trend, risk_trend
+from engine.geometry import NOTHING
 from engine.inputs import LARGEST
 from engine.losses import Loss, best_scale_risk, gradient, loss_values, risks
 from engine.rules import signs
 from engine.run import Array, Outcome
-from engine.step_size import brisk_rate
+from engine.step_size import brisk_rate, safe_rate
 
 from ..scene.options import Choice, Number, Place, Switch
 from .classifier import ClassifierView, Row
 from .classifier_options import MINUS, PLUS, QUADRATIC, SHARED, STANDARDISE, start_option
-from .ink import ACCENT, ALERT, GOOD, INK, MUTED, NOTHING, Trace, dots, line, path, rings, through
+from .ink import ACCENT, ALERT, GOOD, INK, MUTED, Trace, dots, line, path, rings, through
 from .panels import Axis, Chart, Handle, Panel, series
 from .risk_surface import surface_panel
 from .view import Call, Contender, Marks, Table, budget_option, panel_option, per_fit, thinned
@@ -41,6 +43,11 @@ STYLES = {
     "hinge": (GOOD, "dashdot"),
     "logistic": (ACCENT, "dash"),
     "squared": (MUTED, "dot"),
+}
+TRENDS = {
+    Trend.falling: "the risk is still falling.",
+    Trend.level: "the risk hardly changes.",
+    Trend.hopping: "a fixed step keeps the risk hopping up and down.",
 }
 LOSS = Choice(
     "loss", "Loss", "What one point costs. The risk is the sum over all points.", "logistic", TITLES
@@ -144,7 +151,7 @@ class DescentView(ClassifierView[DescentRun]):
             case Outcome.stalled if self.loss is Loss.zero_one:
                 text = "The 0-1 loss is flat wherever it has a gradient, so nothing moves."
                 return trouble(text, Offer("Use the perceptron loss", {"loss": "perceptron"}))
-            case Outcome.stalled if self.loss is Loss.perceptron and self.has_vanished:
+            case Outcome.stalled if self.run.vanished:
                 text = "Descent slides to w = 0, where the perceptron loss is least but there is no line."
                 return trouble(text, Offer("Use the hinge loss", {"loss": "hinge"}), *free)
             case Outcome.stalled:
@@ -167,18 +174,21 @@ class DescentView(ClassifierView[DescentRun]):
                 shape = "conic" if self.quadratic else "line"
                 text = f"No {shape}{where} separates these classes, so this descent {ending}."
                 return trouble(text, *(free or [smooth]))
-        steady = self.values["search"] or (
-            self.loss in (Loss.logistic, Loss.squared) and not self.values["single"]
-        )
-        reason = "the risk is still falling." if steady else "a fixed step keeps hopping around the minimum."
-        search = [] if self.values["search"] else [Offer("Line search", {"search": True})]
-        return self.out_of_steps(STEPS, reason, *search)
+        return self._unfinished()
 
-    @property
-    def has_vanished(self) -> bool:
-        """Whether w has shrunk to next to nothing."""
-        first, last = (np.abs(self.run.steps[step].value(self.x)).max() for step in (0, -1))
-        return bool(last <= 1e-4 * first)
+    @per_fit
+    def trend(self) -> Trend:
+        return risk_trend(self.loss, self.run.coefs, self.x, self.y)
+
+    def _unfinished(self) -> Verdict:
+        search = [] if self.values["search"] else [Offer("Line search", {"search": True})]
+        if self.trend is not Trend.risen:
+            return self.out_of_steps(STEPS, TRENDS[self.trend], *search)
+        first, last = (num(self.risk[step]) for step in (0, self.steps[-1]))
+        safe = safe_rate(self.loss, self.x, self.values["intercept"], not self.values["single"])
+        smaller = min(float(f"{self.run.rates[-1] / 10:.2g}"), safe)
+        text = f"After {count(len(self.run.rates), 'step')} the risk has risen from {first} to {last}."
+        return trouble(text, Offer("Take smaller steps", {"rate": smaller, "search": False}), *search)
 
     def plane(self, step: int) -> list[Trace]:
         traces = self.painted(self.run.steps[step])

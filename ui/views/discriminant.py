@@ -7,15 +7,15 @@ from itertools import combinations
 import numpy as np
 
 from engine.densities import as_shares
-from engine.discriminant import DiscriminantRun, fit_lda, fit_qda
-from engine.geometry import ellipse, join
+from engine.discriminant import DiscriminantRun, fit_lda, fit_qda, priors_given_first
+from engine.geometry import NOTHING, ellipse, join
 from engine.run import Array, Outcome
 
 from ..scene.options import Choice, Number, Numbers, Place
 from ..scene.points import MOST_CLASSES, Points
 from .classifier import ClassifierView, Row
 from .classifier_options import QUADRATIC, SECTION, SHARED
-from .ink import INK, NOTHING, Trace, area, dots, line
+from .ink import INK, Trace, area, dots, line
 from .panels import Panel
 from .view import Call, Contender, Marks, Table, panel_option, per_fit
 from .words import Card, Grid, Offer, Verdict, card, formula, listed, num, prompt, trouble, vec
@@ -36,7 +36,7 @@ PRIOR = Number(
     "prior",
     "Prior of the first class",
     "It starts at the class's share of the points. The other classes divide the rest by their sizes.",
-    _first_share,
+    lambda values, points: _first_share(points),
     0.01,
     0.99,
     0.01,
@@ -98,12 +98,11 @@ class DiscriminantView(ClassifierView[DiscriminantRun]):
         return ["means", "covariances", *["pooling"] * self.pooled, "densities", "boundaries"]
 
     def call(self) -> Call[DiscriminantRun]:
-        counts, first = np.bincount(self.y), self.values["prior"]
-        priors = None
-        if len(self.values["priors"]) == len(counts):
+        first, priors = self.values["prior"], None
+        if len(self.values["priors"]) == len(self.groups):
             priors = list(self.values["priors"])
         elif first != _first_share(self.points):
-            priors = [first, *((1 - first) * counts[1:] / counts[1:].sum()).tolist()]
+            priors = priors_given_first(first, self.y)
         call = LDA if self.pooled else QDA
         if priors is None or call.peer is None:
             return replace(call, keywords={"priors": priors})

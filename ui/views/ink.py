@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from engine.geometry import NOTHING
 from engine.run import Array
 
 # Okabe and Ito's colours first. Each class has its own shape too, for greyscale and colour blindness.
@@ -33,7 +34,6 @@ ON_DARK = {
     GOOD: "#43d19e",
 }
 
-NOTHING = np.empty((2, 0))
 # Multiplying by this turns an arrow's shaft into one side of its head.
 BARB = complex(0.9, 0.436)
 

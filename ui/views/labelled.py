@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from engine.affine import without_rounding
 from engine.comparison import Sample
 from engine.contours import traced_boundary
 from engine.evaluate import confusion, error_rate
 from engine.features import Features
 from engine.geometry import Box
-from engine.lines import without_rounding
 from engine.regions import Regions, halves, nested_regions, regions
 from engine.rules import Classifier, Hyperplane
 from engine.run import Array

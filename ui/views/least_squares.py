@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from engine.geometry import join
-from engine.least_squares import LeastSquares, fit_least_squares, masked_classes
-from engine.lines import squared_error_at_best_scale
+from engine.evaluate import weakest_class
+from engine.geometry import NOTHING, join
+from engine.least_squares import LeastSquares, fit_least_squares, masked_classes, squared_error_at_best_scale
 from engine.rules import Hyperplane
 from engine.run import Array, Run
 
 from .classifier import MOST_IN_CARD, ClassifierView, Row
 from .classifier_options import QUADRATIC, SECTION, SHARED
-from .ink import INK, NOTHING, Trace, area, line
+from .ink import INK, Trace, area, line
 from .panels import Panel
 from .view import Call, Contender, Marks, Table, panel_option, per_fit
 from .words import Card, Grid, Offer, Verdict, card, formula, listed, num, polynomial, trouble, vec
@@ -173,13 +173,12 @@ class LeastSquaresView(ClassifierView[Run[LeastSquares]]):
         }
 
     def facts(self) -> dict[str, str]:
-        kept = np.bincount(self.y[self.predicted == self.y], minlength=len(self.names))
-        weakest = int((kept / np.bincount(self.y)).argmin())
+        weakest, kept, size = weakest_class(self.y, self.predicted)
         return super().facts() | {
             "classes": str(len(self.names)),
             "probe_values": listed(
                 [num(value, 3) for value in self.model.scores(self.features(self.probe))[0]]
             ),
             "weakest_class": self.names[weakest],
-            "weakest_kept": f"{kept[weakest]} of {(self.y == weakest).sum()}",
+            "weakest_kept": f"{kept} of {size}",
         }

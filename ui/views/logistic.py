@@ -5,23 +5,23 @@ from typing import Any
 
 import numpy as np
 
+from engine.geometry import NOTHING
 from engine.logistic import LogisticRun, fit_logistic
+from engine.losses import Loss, best_scale_risk
 from engine.newton_report import (
     NewtonStep,
     along_direction,
-    best_scale_log_likelihood,
     correct_digits,
     newton_direction,
     newton_step,
     standard_errors,
 )
-from engine.rules import Hyperplane
 from engine.run import Array, Outcome
 
 from ..scene.options import Switch
 from .classifier import ClassifierView, Row
 from .classifier_options import QUADRATIC, SHARED, start_option
-from .ink import ACCENT, ALERT, GOOD, INK, NOTHING, Trace, dots, line, path
+from .ink import ACCENT, ALERT, GOOD, INK, Trace, dots, line, path
 from .panels import Axis, Chart, Handle, Panel, series
 from .view import Call, Contender, Marks, Table, budget_option, panel_option, per_fit, thinned
 from .words import Card, Grid, Offer, Verdict, card, count, formula, listed, num, trouble, vec
@@ -35,12 +35,26 @@ HALVING = Switch(
 START = start_option("β₀ and then β, for each class but the last. Empty starts from zero.", most=66)
 STEPS = budget_option(500)
 PEER = "sklearn.linear_model", 'LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10)'
-DIFFERS = "It penalises unless C is infinite, models class 1 and not 0, and does not report separation."
+# No spelling of "no penalty" is free of warnings in both 1.9 and 1.10. This one runs in both.
+DIFFERS = (
+    "It penalises unless C is infinite, models class 1 and not 0, and does not report separation. "
+    "From scikit-learn 1.10, write alpha=0 for C=np.inf."
+)
+# The share of the course example's samples that are separable, at the one size where it is known.
+COURSE_SIZE, COURSE_SEPARABLE = 2000, 0.97
 REACH = np.linspace(0, 2.2, 34)
 # Each node of the curve costs a pass over every point and class: past these many, it gets fewer.
 COARSER = {1_000_000: REACH[::5], 40_000: REACH[::3], 0: REACH}
 MOST_TRIALS = 10
 GAIN_AXIS = Axis("Gain ÷ promised gain", -1.2, 2.1)
+SCALED_DOWN = (
+    "H is singular: β is scaled down",
+    "The Pᵢ have rounded to 0 and 1, so Newton has no step. A smaller β keeps the boundary.",
+)
+ALONG_RIDGE = (
+    "H is nearly singular: the step is cut",
+    "Newton's step is wild where log L has almost no curvature. Only that part of it is cut.",
+)
 RULE = r"\beta \leftarrow \beta - H^{-1}\nabla"
 
 
@@ -100,9 +114,10 @@ class LogisticView(ClassifierView[LogisticRun]):
                     f"Newton's method reaches the maximum in {taken}, with {self.errors_phrase()}."
                 )
             case Outcome.separable if self.truth and self.points.source.slug == "course":
+                usual = f"Like {COURSE_SEPARABLE:.0%} of samples of this size, this one"
                 return trouble(
-                    "Like 97% of samples of this size, this one is separable. So ‖β‖ runs away and no "
-                    "estimate exists, although the true classes overlap."
+                    f"{usual if self.used == COURSE_SIZE else 'This sample'} is separable. "
+                    "So ‖β‖ runs away and no estimate exists, although the true classes overlap."
                 )
             case Outcome.separable:
                 return trouble(
@@ -141,24 +156,24 @@ class LogisticView(ClassifierView[LogisticRun]):
     def terms(self, step: int) -> NewtonStep:
         return newton_step(self.iterate(step), self.x, self.y)
 
-    def is_scaled_down(self, step: int) -> bool:
-        """Whether the step from this iterate was not Newton's."""
-        return step < len(self.run.scaled_down) and bool(self.run.scaled_down[step])
+    @per_fit
+    def detours(self) -> list[int]:
+        """The iterates from which the step was not Newton's."""
+        return np.flatnonzero(self.run.scaled_down | self.run.along_ridge).tolist()
 
     def coef(self, step: int) -> Array:
         return self.remembered(("coef", step), lambda: self.tidy(self.iterate(step).coef))
 
-    def _scaled_down_card(self, step: int) -> Card:
+    def _detour_card(self, step: int) -> Card:
         norms, values = self.run.norms[step : step + 2], self.run.log_likelihoods[step : step + 2]
         return card(
-            "H is singular: β is scaled down",
-            "The Pᵢ have rounded to 0 and 1, so Newton has no step. A smaller β keeps the boundary.",
+            *(SCALED_DOWN if self.run.scaled_down[step] else ALONG_RIDGE),
             formula(r"\|\beta\| = @0 \ \to\ @1", *map(num, norms)),
             formula(r"\log L = @0 \ \to\ @1", *(num(value, 7) for value in values)),
         )
 
     def card(self, step: int) -> Card:
-        write = self._scaled_down_card if self.is_scaled_down(step) else self._newton_card
+        write = self._detour_card if step in self.detours else self._newton_card
         return self.remembered((Card, step), lambda: write(step))
 
     def _newton_card(self, step: int) -> Card:
@@ -224,12 +239,12 @@ class LogisticView(ClassifierView[LogisticRun]):
             moving=lambda step: self.remembered((along_direction, step), lambda: self._along(step)),
         )
         caption = "Newton jumps to the top of the parabola. Step back to see it differ."
-        return Panel(chart, caption=caption + " A singular H has none." * bool(self.run.scaled_down.any()))
+        return Panel(chart, caption=caption + " A singular H has none." * bool(self.detours))
 
     def _along(self, step: int) -> list[Trace]:
         """Heights are shares of the gain that the parabola promises, so one pair of axes fits every step."""
         run, model = self.run, self.iterate(step)
-        direction = None if self.is_scaled_down(step) else newton_direction(model, self.x, self.y)
+        direction = None if step in self.detours else newton_direction(model, self.x, self.y)
         true = trusted = taken = rejected = NOTHING
         if direction is not None:
             trials = (
@@ -299,8 +314,7 @@ class LogisticView(ClassifierView[LogisticRun]):
         ]
 
     def objective(self, coef: Array) -> tuple[str, float, float]:
-        values = Hyperplane(coef).value(self.x)
-        yours = max(best_scale_log_likelihood(side * values, self.y) for side in (1, -1))
+        yours = 0.0 - min(best_scale_risk(Loss.logistic, side * coef, self.x, self.y) for side in (1, -1))
         return "Log-likelihood", yours, float(self.run.log_likelihoods[-1])
 
     def coefficient_rows(self) -> dict[str, Array]:

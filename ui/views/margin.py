@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from engine.bands import KuhnTucker, band_about, kuhn_tucker
+from engine.bands import ON_EDGE, KuhnTucker, band_about, kuhn_tucker
 from engine.geometry import convex_hull, line_through
 from engine.margin import Band, fit_max_margin, hulls_only_touch
+from engine.rules import signs
 from engine.run import Array, Outcome, Run
 from engine.soft_margin import fit_soft_margin, soft_objective_at_best_scale
 
@@ -156,7 +157,9 @@ class MarginView(ClassifierView[Run[Band]]):
 
     def highlighted(self) -> Array:
         on_edge = (
-            self.support[self.conditions.kinds[self.support] == 1] if len(self.support) else self.support
+            self.support[self.conditions.kinds[self.support] == ON_EDGE]
+            if len(self.support)
+            else self.support
         )
         return np.asarray(self.rows[on_edge])
 
@@ -216,7 +219,7 @@ class MarginView(ClassifierView[Run[Band]]):
         support = {
             "point": self.rows[rows] + 1,
             **dict(zip(self.features.names, self.x[rows].T, strict=True)),
-            "y": 1 - 2 * self.y[rows],
+            "y": signs(self.y[rows]).astype(int),
             "λ": self.model.multipliers[rows],
             "y·f(x)": terms.margins[rows],
         }
@@ -233,5 +236,6 @@ class MarginView(ClassifierView[Run[Band]]):
         return {**super().point_columns(), "λ": multipliers}
 
     def facts(self) -> dict[str, str]:
-        found = {"width": num(self.model.width), "support": str(len(self.support))} if self.model else {}
-        return super().facts() | found
+        if self.model is None:  # there are no bands, but the hull points took steps to meet
+            return super().facts() | {"steps": f"{max(self.steps, default=0):,}"}
+        return super().facts() | {"width": num(self.model.width), "support": str(len(self.support))}

@@ -5,16 +5,15 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from engine.bands import empty_bands, sweep
-from engine.geometry import foot, join, strip
-from engine.lines import band_contacts
+from engine.bands import ON_EDGE, Walk, band_contacts, empty_bands, sweep, walk_of
+from engine.geometry import NOTHING, foot, join, strip
 from engine.losses import Loss, risks
 from engine.margin import MarginRun
-from engine.rules import Hyperplane
+from engine.rules import Hyperplane, signs
 from engine.run import Array
 from engine.soft_margin import SoftMarginRun
 
-from .ink import ACCENT, ALERT, GOOD, INK, MUTED, NOTHING, Trace, area, dots, line, path, rings, through
+from .ink import ACCENT, ALERT, GOOD, INK, MUTED, Trace, area, dots, line, path, rings, through
 from .panels import Axis, Chart, Panel, now, series
 from .view import Table, per_fit, thinned
 from .words import Card, card, formula, num, vec
@@ -160,23 +159,11 @@ class Approach(Film):
     """The solver's iterates: a point in each convex hull, walking towards each other."""
 
     @per_fit
-    def walk(self) -> tuple[Array, Array, Array, Array, Array]:
-        """The pairs of hull points, their distances, their directions, and the empty band along each."""
-        view = self.view
-        pairs = cast(MarginRun, view.run).approach
-        gaps = pairs[:, 0] - pairs[:, 1]
-        distances = np.linalg.norm(gaps, axis=1)
-        if view.model is None:
-            # The last pair coincides, up to rounding.
-            gaps[-1], distances[-1] = 0.0, 0.0
-        else:
-            # β is exact where a difference of near points is not.
-            gaps[-1] = view.model.coef[1:]
-        directions = gaps / np.maximum(np.linalg.norm(gaps, axis=1, keepdims=True), 1e-300)
-        return pairs, distances, directions, *empty_bands(directions, view.x, view.y)
+    def walk(self) -> Walk:
+        return walk_of(cast(MarginRun, self.view.run), self.view.x, self.view.y)
 
     def steps(self) -> list[int]:
-        return thinned(len(self.walk[0]))
+        return thinned(len(self.walk.pairs))
 
     def plane(self, step: int) -> list[Trace]:
         view = self.view
@@ -240,13 +227,15 @@ class InteriorPoint(Film):
         traces = self.band(model.coef, 1.0)
         if not view.quadratic:
             traces.append(line(self._slack(model), "Slack of a point inside", MUTED, 1.2))
-        on_edge = view.raw[view.conditions.kinds == 1][:MOST_SLACKS].T if self.is_answer(step) else NOTHING
+        on_edge = (
+            view.raw[view.conditions.kinds == ON_EDGE][:MOST_SLACKS].T if self.is_answer(step) else NOTHING
+        )
         return [*traces, rings(on_edge, "On the edge", INK, 22)]
 
     def _slack(self, model: Hyperplane) -> Array:
         view = self.view
         _, x, y = view.seen
-        short = np.flatnonzero((1 - 2 * y) * model.value(x) < 1)
+        short = np.flatnonzero(signs(y) * model.value(x) < 1)
         # Thousands of segments would be one blot.
         short = short[:: len(short) // MOST_SLACKS + 1]
         pieces = []

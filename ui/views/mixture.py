@@ -6,14 +6,14 @@ from typing import Any, cast
 
 import numpy as np
 
-from engine.geometry import Box
+from engine.geometry import NOTHING, Box
 from engine.mixture import MixtureRun, fit_mixture
 from engine.mixture_model import Mixture, starting_mixture
 from engine.mixture_report import Doubtful, lower_bound, share_out
 from engine.run import Array, Outcome
 
 from ..scene.sources import LARGEST_SEED
-from .ink import CLASS_COLOURS, INK, NOTHING, Trace, rings
+from .ink import CLASS_COLOURS, INK, Trace, rings
 from .mixture_options import INIT, MEANS, ON, STEPS, VARIANCES, K
 from .mixture_panels import bound_panel, gamma_panel, likelihood_panel, starts_panel
 from .mixture_shapes import InPlane, OnLine, blended
@@ -122,7 +122,7 @@ class MixtureView(View[MixtureRun]):
                 onto = "a point or a line" if self.axis is None else "a single value"
                 which = f"Component {(run.collapsed_component or 0) + 1}"
                 text = f"{which} collapses onto {onto}, where the likelihood grows without bound."
-                if self._is_deserted():
+                if self.run.deserted:
                     text = f"{which} is so far away that it gets no share of any point, and collapses."
                 return trouble(text, elsewhere)
             case Outcome.singular if self.axis is None:
@@ -137,12 +137,6 @@ class MixtureView(View[MixtureRun]):
             case Outcome.step_limit:
                 return self.out_of_steps(STEPS, "the likelihood is still creeping up.")
         return prompt(f"There are too few different points for {count(k, 'component')}. Place some more.")
-
-    def _is_deserted(self) -> bool:
-        """Whether the component that collapsed has no share in any point, as opposed to all of a few."""
-        return bool(
-            self.run.steps[-1].responsibilities(self.x)[:, self.run.collapsed_component].max() < 1e-290
-        )
 
     def step_nanoseconds(self) -> float:
         return float(3e5 + 25 * len(self.x) * self.values["k"])

@@ -1,6 +1,6 @@
 """The EM page's options."""
 
-from ..scene.options import Choice, Number, Numbers, Place
+from ..scene.options import Choice, Number, Numbers, Place, Values
 from ..scene.points import Points
 from ..scene.sources import LARGEST_SEED
 from .view import budget_option
@@ -13,7 +13,7 @@ def _places(points: Points) -> dict[str, str]:
     return ({"plane": "Both columns"} if len(points.columns) == 2 else {}) | lines
 
 
-def _suited_components(points: Points) -> int:
+def _suited_components(values: Values, points: Points) -> int:
     return int(points.source.settings.get("groups", 2))
 
 
@@ -32,7 +32,7 @@ ON = Choice(
     "on",
     "Fit to",
     "The plane, or one column as points on a line.",
-    lambda points: "x1" if len(points.columns) == 1 or points.source.slug == "line" else "plane",
+    lambda values, points: "x1" if len(points.columns) == 1 or points.source.slug == "line" else "plane",
     {"plane": "", "x1": "", "x2": ""},
     _places,
     of_data=True,

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from engine.geometry import NOTHING
 from engine.mixture import fit_mixture
 from engine.mixture_report import bound_along, distinct_optima
 from engine.run import Outcome
 
-from .ink import ACCENT, CLASS_COLOURS, INK, NOTHING, Trace, line, path, through
+from .ink import ACCENT, CLASS_COLOURS, INK, Trace, line, path, through
 from .panels import Axis, Chart, Panel, now, series
 from .words import Grid, card, num, sub
 

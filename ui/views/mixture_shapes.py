@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from engine.evaluate import histogram
 from engine.geometry import ellipse
+from engine.histogram import histogram
 from engine.mixture_model import Mixture
 from engine.run import Array
 

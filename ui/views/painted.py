@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from engine.geometry import line_path
+from engine.geometry import NOTHING, line_path
 from engine.regions import Regions
 from engine.rosenblatt import is_mistake
 from engine.rules import Classifier, Hyperplane, signs
 from engine.run import Array
 from engine.two_class import signed_points
 
-from .ink import NOTHING, Trace, area, line
+from .ink import Trace, area, line
 from .labelled import LabelledView
 from .view import AnyRun, Marks, per_fit
 

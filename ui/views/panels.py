@@ -30,7 +30,6 @@ class Axis:
     title: str
     low: float
     high: float
-    log: bool = False
     whole: bool = False
 
     @classmethod

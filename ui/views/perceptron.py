@@ -5,17 +5,23 @@ from typing import Any
 
 import numpy as np
 
-from engine.geometry import crosses, join
-from engine.lines import fan_of_starts
+from engine.geometry import NOTHING, crosses, join
 from engine.losses import Loss, best_scale_risk
-from engine.perceptron import Novikoff, PerceptronRun, fit_perceptron, mistake_trace, novikoff_bound
+from engine.perceptron import (
+    Novikoff,
+    PerceptronRun,
+    fan_of_starts,
+    fit_perceptron,
+    mistake_trace,
+    novikoff_bound,
+)
 from engine.run import Array, Outcome
 
 from ..scene.options import Number, Place, Switch
 from ..scene.sources import LARGEST_SEED
 from .classifier import BEND, ClassifierView, Row
 from .classifier_options import MINUS, PLUS, QUADRATIC, SHARED, STANDARDISE, start_option
-from .ink import ACCENT, GOOD, MUTED, NOTHING, Trace, arrow, line, rings, through
+from .ink import ACCENT, GOOD, MUTED, Trace, arrow, line, rings, through
 from .panels import Handle, Panel, series
 from .view import Call, Contender, Marks, Table, budget_option, panel_option, per_fit, thinned
 from .words import Card, Grid, Offer, Verdict, card, count, formula, num, success, trouble, vec

@@ -25,6 +25,7 @@ Kept = TypeVar("Kept")
 AnyRun = TypeVar("AnyRun", bound=Run[Any], covariant=True)
 Table = Mapping[str, Sequence[Any] | Array]
 
+OWN_ATTEMPT = "own"  # the slug of the tab where the user tries a line
 HIDE = Switch("hide", "Hide the result", "", False, place=Place.stage)
 
 
@@ -109,7 +110,8 @@ class View(ABC, Generic[AnyRun]):
     DATA: ClassVar[str]
     OPTIONS: ClassVar[tuple[Option, ...]]
     PANEL: ClassVar[Choice]
-    RINGS: ClassVar[str] = "Mistake"
+    # Tabs that are for dragging, and so of no use without the server.
+    SERVER_TABS: ClassVar[frozenset[str]] = frozenset({OWN_ATTEMPT})
     LABELLED: ClassVar[bool] = True
     CONTENDERS: ClassVar[tuple[Contender, ...]] = ()
 
@@ -179,7 +181,7 @@ class View(ABC, Generic[AnyRun]):
 
     def facts(self) -> dict[str, str]:
         """Numbers of this run that a lesson's text can quote."""
-        return {"n": f"{len(self.points):,}", "steps": f"{len(self.run.steps) - 1:,}"}
+        return {"n": f"{len(self.points):,}", "steps": f"{max(len(self.run.steps) - 1, 0):,}"}
 
     def backdrop(self) -> list[Trace]:
         return []
@@ -343,7 +345,8 @@ class View(ABC, Generic[AnyRun]):
     def tabs(self) -> dict[str, Callable[[], Panel]]:
         """With the result hidden, only the user's own attempt stays."""
         panels = self.twin().panels() if self.steps else {}
-        return {slug: build for slug, build in panels.items() if slug == "own" or not self.values["hide"]}
+        hidden = self.values["hide"]
+        return {slug: build for slug, build in panels.items() if slug == OWN_ATTEMPT or not hidden}
 
     @property
     def open_panel(self) -> tuple[str, Panel]:
