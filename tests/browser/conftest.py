@@ -40,7 +40,7 @@ def new_tab(browser, server):
     for tab in tabs:
         tab.close()
     assert problems == []
-    assert "Traceback" not in server.log[logged:]
+    assert "Traceback" not in server.log[logged:], server.log[logged:]
 
 
 @pytest.fixture

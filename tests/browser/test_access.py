@@ -37,6 +37,18 @@ def test_a_finger_adds_moves_and_scrolls(new_tab, size):
     tab.shows(points=1)
 
 
+def test_on_a_phone_a_tap_beside_the_menu_only_shuts_it(new_tab):
+    tab = new_tab(size=(390, 844), has_touch=True, is_mobile=True).open("perceptron")
+    menu = tab.page.get_by_test_id("stExpandSidebarButton")
+    menu.tap()
+    expect(tab.sidebar).to_have_attribute("data-collapsed", "false")
+    tab.page.touchscreen.tap(*tab.spot(0.97, 0.5))
+    expect(tab.sidebar).to_have_attribute("data-collapsed", "true")
+    menu.tap()
+    tab.sidebar.get_by_role("link", name="Margin").tap()
+    expect(tab.shows(page="margin", points=40).sidebar).to_have_attribute("data-collapsed", "true")
+
+
 def test_a_pen_adds_a_point(tab):
     x, y = tab.open("perceptron").spot(0.9, 0.2)
     session = tab.context.new_cdp_session(tab.page)

@@ -63,6 +63,17 @@ def test_dials_that_an_edit_has_removed_cannot_take_it_back(new_tab, proxy):
     assert_added_in_order(tab, 100, 3)
 
 
+def test_edits_under_way_do_not_call_off_a_change_of_page(new_tab, proxy):
+    tab = new_tab(proxy.url).open("logistic?data=blobs&n=100")
+    proxy.delay = 0.3
+    click_along(tab, range(3))
+    tab.go_to("LDA & QDA")
+    tab.shows(page="discriminant", points=103)
+    click_along(tab, range(3, 6))
+    tab.page.go_back()
+    assert_added_in_order(tab.shows(page="logistic"), 100, 6)
+
+
 @pytest.mark.parametrize("size", [40, 3000])
 def test_points_and_options_survive_a_restart(new_tab, size):
     with Server() as server:

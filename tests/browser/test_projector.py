@@ -64,6 +64,23 @@ def test_presenting_keeps_the_step_and_the_dials_are_one_key_away(tab):
     expect(tab.page.get_by_test_id("stHeader")).to_be_visible()
 
 
+def test_the_clicker_steps_and_leaves_the_last_used_dial_alone(tab):
+    tab.open("mixture?present=1").page.keyboard.press("d")
+    components = tab.sidebar.get_by_role("slider", name="Components")
+    components.press("ArrowRight")
+    tab.page.wait_for_url("**k=3*")
+    tab.page.keyboard.press("PageDown")
+    tab.shows(step=0)
+    expect(components).to_have_value("3")
+
+
+def test_a_key_leads_to_the_next_method_and_back(tab):
+    tab.open("perceptron?present=1").page.keyboard.press("n")
+    expect(tab.shows(page="margin").stage.get_by_role("heading", name="The maximal margin")).to_be_visible()
+    tab.page.keyboard.press("Shift+N")
+    expect(tab.shows(page="perceptron").sidebar).to_be_hidden()
+
+
 def test_the_result_can_be_hidden_and_revealed(tab):
     boundary = tab.open("margin?present=1").trace("Boundary")
     tab.page.keyboard.press("h")

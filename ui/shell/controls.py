@@ -11,6 +11,8 @@ from ..scene.options import Choice, Number, Numbers, Option, Several, Switch
 from ..scene.points import Points, SceneError
 from .visitor import Visitor
 
+MOST_UNSEARCHED = 13
+
 
 @dataclass
 class Shown:
@@ -54,7 +56,14 @@ def _widget(option: Option, value: Any, labels: dict[str, str], common: dict[str
             st.pills(label, labels, selection_mode="multi", default=value, format_func=named, **common)
         case Choice():
             index = list(labels).index(value) if value in labels else None
-            st.selectbox(label, labels, index, format_func=named, filter_mode=None, **common)
+            st.selectbox(
+                label,
+                labels,
+                index,
+                format_func=named,
+                filter_mode="contains" if len(labels) > MOST_UNSEARCHED else None,
+                **common,
+            )
         case Number(stops=[_, *_]):
             stops = sorted({*option.stops, value})
             st.select_slider(label, stops, value, format_func="{:,g}".format, **common)

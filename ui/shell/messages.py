@@ -134,6 +134,12 @@ def _lesson(visitor: Visitor, page: str, edit: Edit) -> None:
         visitor.open_lesson(_text(edit["slug"], 200))
 
 
+def _turn(visitor: Visitor, page: str, edit: Edit) -> None:
+    pages = list(TABLES)
+    visitor.destination = pages[(pages.index(page) + (-1 if edit.get("back") else 1)) % len(pages)]
+    visitor.show_step(None)
+
+
 def _restore(visitor: Visitor, page: str, edit: Edit) -> None:
     """Takes back the scene that the tab kept, after a reload or a restart of the server."""
     visitor.wants_tab = False
@@ -196,5 +202,6 @@ HANDLERS: dict[str, Callable[[Visitor, str, Edit], None]] = {
     "work": _work,
     "qr": _qr,
     "lesson": _lesson,
+    "turn": _turn,
     "restore": _restore,
 }

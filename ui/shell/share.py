@@ -139,7 +139,7 @@ def _show_menu(visitor: Visitor, page: str) -> None:
     with _row("CSV tables: each point's prediction, and each step's numbers."):
         download("points")
         download("steps")
-    with _row("Code that repeats the run, and the link for a room to scan."):
+    with _row("Code to run in Separatrix's folder, and the link for a room to scan."):
         download("script")
         in_browser("QR code", "qr")
     st.caption(_about(view, working=visitor.progress is not None))

@@ -45,6 +45,8 @@ export function shrinkToFit(element) {
     element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1;
   element.style.removeProperty("font-size");
   for (let size = 0.93; size >= SMALLEST && overflows(); size -= 0.07) element.style.fontSize = `${size}em`;
+  // A card keeps the height of the tallest step so far, so that what lies under it holds still.
+  element.style.setProperty("--tallest", `${element.offsetHeight}px`);
 }
 
 /**

@@ -3,9 +3,10 @@
 const FIELDS = "input:not([type=checkbox], [type=range]), textarea, select, [contenteditable], [role=grid], canvas";
 const DIALOGS = "dialog, [role=dialog], [role=listbox], [role=menu]";
 const TAKES_ARROWS = "input[type=range], [role=slider], [role=radio], [role=tab], [role=radiogroup]";
+export const CLICKER = ["PageDown", "PageUp"];
 const TAKES_SPACE = "button, summary, input[type=checkbox], [role=switch]";
 
-/** @typedef {{ keys: string[], shown: string, does: string, act: (key: string) => void }} Shortcut */
+/** @typedef {{ keys: string[], shown: string, does: string, act: (key: string, shift: boolean) => void }} Shortcut */
 
 /**
  * @param {import("./player.js").Player} player
@@ -36,7 +37,8 @@ export function keyListener(shortcuts, root) {
     // Whoever has scrolled on to the text below wants these keys for reading.
     if (root.getBoundingClientRect().bottom < innerHeight / 2) return;
     event.preventDefault();
-    shortcut.act(key);
+    event.stopPropagation();
+    shortcut.act(key, event.shiftKey);
   };
 }
 
@@ -53,7 +55,10 @@ function nameOf({ key = "", ctrlKey, metaKey, shiftKey, altKey }) {
  */
 function belongsTo(target, key) {
   if (target.closest(DIALOGS)) return true;
-  if (target.closest(FIELDS)) return key !== "Escape" || target.ariaExpanded === "true";
+  if (target.ariaExpanded === "true" && target.closest(FIELDS)) return true;
+  // A clicker must step, and not turn the dial that was used last.
+  if (CLICKER.includes(key) && target.closest("[data-testid=stSidebar], .stage")) return false;
+  if (target.closest(FIELDS)) return key !== "Escape";
   if (key === " ") return Boolean(target.closest(TAKES_SPACE));
   return key.startsWith("Arrow") && Boolean(target.closest(TAKES_ARROWS));
 }

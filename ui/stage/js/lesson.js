@@ -15,8 +15,12 @@ export class LessonStrip {
   /** The buttons outlive a reply, so they must look up the newest lesson. @type {Lesson | null} */
   #lesson = null;
 
-  /** @param {(edit: Edit) => void} send */
-  constructor(send) {
+  /**
+   * @param {(edit: Edit) => void} send
+   * @param {() => void} reveal
+   */
+  constructor(send, reveal) {
+    this.reveal = reveal;
     this.open = (/** @type {string | null} */ slug) => () => send({ type: "lesson", slug });
     this.element.append(this.#head, el("div", { class: "body" }, this.#text, this.#actions));
   }
@@ -33,6 +37,7 @@ export class LessonStrip {
     const hadFocus = this.element.contains(document.activeElement);
     const goTo = (/** @type {number} */ phase, guess = progress.guess) => () => {
       Object.assign(progress, { phase, guess });
+      if (PHASES[phase] === "Explain") this.reveal();
       this.show(this.#lesson);
     };
     const { phase, guess } = progress;

@@ -36,6 +36,23 @@ export function markersOf(points, { classes, plane }, frame, look) {
 /** @param {Marker} marker */
 export const ringRadius = ({ radius }) => 1.35 * radius + 2.2;
 
+const MOST_NUMBERED = 12;
+
+/**
+ * A handful of points carry the numbers that cards call them by. Stacked ones share a label.
+ * @param {Marker[]} markers
+ * @param {import("./figure.js").Figure} figure
+ */
+export function numberLabels(markers, figure) {
+  const numbered = markers.length > MOST_NUMBERED ? [] : markers.filter(({ row }) => row >= 0);
+  return numbered.flatMap((marker) => {
+    const stack = numbered.filter(({ x, y }) => x === marker.x && y === marker.y);
+    const [left, top] = figure.toPixel([marker.x, marker.y]);
+    const [text, away] = [stack.map(({ row }) => row + 1).join(", "), ringRadius(marker)];
+    return stack[0] === marker ? [{ text, x: left + away, y: top - away }] : [];
+  });
+}
+
 /** @type {Map<string, HTMLCanvasElement>} */
 const sprites = new Map();
 const MOST_SPRITES = 4000;
@@ -87,5 +104,7 @@ export function paintMarkers(pen, markers, figure, look, density) {
     const half = sprite.width / 2;
     pen.drawImage(sprite, Math.round(left * density) - half, Math.round(top * density) - half);
   }
+  Object.assign(pen, { fillStyle: tint(MUTED, look), font: `${look.size * density}px ${look.font}` });
+  for (const { text, x, y } of numberLabels(markers, figure)) pen.fillText(text, x * density, y * density);
   pen.restore();
 }

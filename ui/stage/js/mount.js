@@ -17,6 +17,7 @@ export function mount({ data, parentElement, setStateValue }) {
   if (stage?.parent !== parentElement) {
     stage?.dispose();
     stage = new Stage(parentElement, outbox);
+    outbox.hold(false);
   }
   const mounted = stage;
   outbox.transmit = (message) => setStateValue("message", message);
@@ -54,6 +55,16 @@ function recovery({ page, wantsTab, saved: opened }) {
   saved = kept.saved;
   return [{ type: "restore", page, saved }, ...kept.pending];
 }
+
+addEventListener("popstate", () => outbox.hold(true));
+addEventListener(
+  "click",
+  ({ target }) => {
+    const link = /** @type {Element} */ (target).closest("a");
+    if (link?.origin === location.origin && link.pathname !== location.pathname && !link.download) outbox.hold(true);
+  },
+  { capture: true },
+);
 
 const remember = () => {
   if (outbox.session) store(saved, outbox.pending.filter(({ type }) => type !== "restore"));

@@ -4,6 +4,7 @@
 import { isConnected } from "./connection.js";
 
 const RESEND_MS = 2000;
+const HOLD_MS = 3000;
 const MOST_IN_A_MESSAGE = 200;
 /** These ask for something and change no scene, so they do not count as pending. */
 const REQUESTS = new Set(["film", "viewport", "work", "qr"]);
@@ -20,6 +21,7 @@ export class Outbox {
   #attempts = 0;
   #timer = 0;
   #since = 0;
+  #heldUntil = 0;
 
   /** How long the oldest edit has gone without any answer. */
   get waitedMs() {
@@ -60,12 +62,17 @@ export class Outbox {
     if (ack >= this.#sent) [this.#inFlight, this.#since] = [false, performance.now()];
   }
 
+  /** While the page changes, a request from the old one would call the change off. @param {boolean} held */
+  hold(held) {
+    this.#heldUntil = held ? performance.now() + HOLD_MS : 0;
+  }
+
   /** @param {boolean} [again] */
   flush(again = false) {
     if (this.#inFlight && !again) return;
     clearTimeout(this.#timer);
     if (!this.edits.length) return;
-    this.#inFlight = Boolean(this.transmit) && isConnected();
+    this.#inFlight = Boolean(this.transmit) && isConnected() && performance.now() > this.#heldUntil;
     this.#timer = window.setTimeout(() => this.flush(true), this.#inFlight ? RESEND_MS : RESEND_MS / 8);
     if (!this.#inFlight) return;
     const edits = this.edits.slice(0, MOST_IN_A_MESSAGE);

@@ -103,6 +103,7 @@ export class Plane {
     if (frame !== this.frame || !frame) {
       this.frame = frame;
       this.paint();
+      this.#dimAbsent();
     }
     this.figure.drawOver(this.traces(frame, before, share), this.look);
   }
@@ -138,6 +139,15 @@ export class Plane {
       ...this.handles.handles.map((handle) => handleTrace(handle).style),
     ];
     showLegend(this.legend, styles, this.look);
+  }
+
+  /** The legend holds still through a run, and dims what this step does not draw. */
+  #dimAbsent() {
+    const traces = this.traces(this.frame);
+    for (const entry of this.legend.querySelectorAll("li")) {
+      const own = traces.filter(({ style }) => style.name === entry.title);
+      entry.classList.toggle("absent", own.length > 0 && own.every(({ xy }) => !xy[0].length));
+    }
   }
 
   get hasGhost() {

@@ -15,7 +15,20 @@ export function present(on) {
 }
 
 export function toggleDials() {
-  if (isPresenting()) page.classList.toggle("with-dials");
+  if (!isPresenting()) return;
+  const isOpen = page.classList.toggle("with-dials");
+  /** @type {HTMLElement | null} */
+  const dials = document.querySelector("[data-testid=stSidebarUserContent]");
+  // The next Tab then reaches the first dial.
+  if (isOpen && dials) Object.assign(dials, { tabIndex: -1 }).focus();
+  dispatchEvent(new Event("separatrix-present"));
+}
+
+/** On a phone the menu lies over the page, and Streamlit leaves it open after a link in it is followed. */
+export function shutPhoneMenu() {
+  if (!matchMedia("(max-width: 767px)").matches) return;
+  const button = "[data-testid=stSidebar][data-collapsed=false] [data-testid=stSidebarCollapseButton] button";
+  /** @type {HTMLElement | null} */ (document.querySelector(button))?.click();
 }
 
 /** Escape closes the dials first. */
@@ -27,14 +40,3 @@ export function backOut() {
 page.classList.toggle("presenting", new URLSearchParams(location.search).get("present") === "1");
 // In the full screen the browser keeps Escape for itself.
 document.addEventListener("fullscreenchange", () => !document.fullscreenElement && isPresenting() && present(false));
-
-// The dials lie over the stage's own buttons, so a click on what is left of the stage shuts them.
-document.addEventListener(
-  "pointerdown",
-  (event) => {
-    if (!page.classList.contains("with-dials") || !(/** @type {Element} */ (event.target).closest(".stage"))) return;
-    event.stopPropagation();
-    toggleDials();
-  },
-  { capture: true },
-);

@@ -49,6 +49,7 @@ export class Screen {
     if (frame && frame === this.#frame) return;
     this.#frame = frame;
     this.side.draw(frame, this.plane.look);
+    this.side.verdict.classList.toggle("ahead", Boolean(frame) && frame !== this.picture.frames.at(-1));
     this.root.dataset.step = String(frame?.step ?? 0);
   }
 

@@ -3,8 +3,8 @@
 import { el, svg } from "./dom.js";
 import { Figure, plotlyData } from "./figure.js";
 import { handleTrace } from "./legend.js";
-import { ALERT, tint } from "./look.js";
-import { ringRadius } from "./markers.js";
+import { ALERT, MUTED, tint } from "./look.js";
+import { numberLabels, ringRadius } from "./markers.js";
 import { symbolPath } from "./symbols.js";
 
 // The page's own font would be missing wherever the file is opened.
@@ -134,7 +134,11 @@ export class Sheet {
       return ringed ? [shape, svg("circle", { ...place, ...ring, fill: "none" })] : [shape];
     });
     const clip = svg("clipPath", { id: "inside" }, svg("rect", { x, y, width, height }));
-    return [clip, svg("g", { id: "points", "clip-path": "url(#inside)", stroke: look.paper }, ...shapes)];
+    const numbers = numberLabels(markers, figure).flatMap((label) => this.#text([label.text], label.x, label.y));
+    const type = { fill: tint(MUTED, look), "font-family": FONT, "font-size": look.size };
+    const inside = { "clip-path": "url(#inside)" };
+    const dots = svg("g", { id: "points", ...inside, stroke: look.paper }, ...shapes);
+    return [clip, dots, svg("g", { ...inside, ...type }, ...numbers)];
   }
 
   /** @param {Trace[]} traces */

@@ -13,13 +13,21 @@ export function shortcutsOf(stage) {
   const letter = (key, does, act) => ({ keys: [key], shown: key.toUpperCase(), does, act });
   const send = (/** @type {string} */ type) => () => stage.send({ type });
   const pickClass = (/** @type {string} */ digit) => stage.toolbar.take({ label: Number(digit) - 1 });
+  const steps = playerShortcuts(stage.screen.player).map((shortcut) => ({
+    ...shortcut,
+    act: (/** @type {string} */ key) =>
+      key === "PageDown" && stage.reply.hidden ? stage.toggleHidden() : shortcut.act(key, false),
+  }));
+  const turn = (/** @type {string} */ _, /** @type {boolean} */ back) => stage.send({ type: "turn", back });
   return [
-    ...playerShortcuts(stage.screen.player),
+    ...steps,
     { keys: [..."123456789"], shown: "1 to 9", does: "Class of new points", act: pickClass },
     ...TOOLS.map(([tool, name]) => letter(tool[0], name, () => stage.toolbar.take({ tool }))),
     { keys: ["Ctrl+z"], shown: "Ctrl+Z", does: "Undo", act: send("undo") },
     { keys: ["Ctrl+Shift+z", "Ctrl+y"], shown: "Ctrl+Shift+Z", does: "Redo", act: send("redo") },
     letter("t", "Next panel", () => stage.nextTab()),
+    { keys: ["n"], shown: "N  Shift+N", does: "Next or previous method", act: turn },
+    letter("o", "Take the verdict's offer", () => stage.screen.side.extras.querySelector("button")?.click()),
     letter("k", "Keep this line", () => stage.toggleGhost()),
     letter("h", "Hide or reveal the result", () => stage.toggleHidden()),
     letter("p", "Projector mode", () => present(!isPresenting())),

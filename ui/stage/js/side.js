@@ -39,9 +39,14 @@ export class Side {
     this.openTab = openTab;
     this.figure = new Figure(this.chart, () => this.#drawChart());
     this.handles = new Handles(this.figure, send);
-    this.observer = new ResizeObserver(() => [this.card, this.panelCard].forEach(shrinkToFit));
-    this.observer.observe(this.element);
-    document.fonts.ready.then(() => [this.card, this.panelCard].forEach(shrinkToFit));
+    const fitAnew = () => {
+      this.card.style.removeProperty("--tallest");
+      [this.card, this.panelCard].forEach(shrinkToFit);
+    };
+    // The verdict's box changes with the column's width and type size, but not with the card's height.
+    this.observer = new ResizeObserver(() => requestAnimationFrame(fitAnew));
+    this.observer.observe(this.verdict);
+    document.fonts.ready.then(fitAnew);
   }
 
   /**

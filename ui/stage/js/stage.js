@@ -5,10 +5,10 @@ import { dismissConnectionAlarm, isConnected } from "./connection.js";
 import { copyLink, offerSceneFile, showKeys, showQr } from "./dialogs.js";
 import { el, prefersStillness } from "./dom.js";
 import { isDragging } from "./drag.js";
-import { keyListener } from "./keys.js";
+import { CLICKER, keyListener } from "./keys.js";
 import { LessonStrip } from "./lesson.js";
 import { savePicture } from "./picture.js";
-import { isPresenting, present } from "./present.js";
+import { isPresenting, present, shutPhoneMenu } from "./present.js";
 import { Screen } from "./screen.js";
 import { shortcutsOf } from "./shortcuts.js";
 import { Toolbar } from "./toolbar.js";
@@ -45,19 +45,22 @@ export class Stage {
     const { root, plane } = this.screen;
     this.tools = new Tools(plane, send);
     this.toolbar = new Toolbar(this);
-    this.lesson = new LessonStrip(send);
+    this.lesson = new LessonStrip(send, () => this.reply.hidden && this.toggleHidden());
     this.shortcuts = shortcutsOf(this);
     plane.viewChanged = () => this.#afterPause();
     plane.element.append(this.invitation, this.status, this.progress);
     root.prepend(this.lesson.element, this.toolbar.element);
     parent.append(root);
+    shutPhoneMenu();
     this.#listen();
   }
 
   #listen() {
     const { signal } = this.#listening;
     const onKey = keyListener(this.shortcuts, this.screen.root);
+    const onClicker = (/** @type {KeyboardEvent} */ event) => CLICKER.includes(event.key) && onKey(event);
     for (const target of [window, outerWindow()]) target?.addEventListener("keydown", onKey, { signal });
+    addEventListener("keydown", onClicker, { signal, capture: true });
     for (const type of ["resize", "separatrix-present"]) addEventListener(type, () => this.#redraw(), { signal });
     // Some of the sidebar's buttons need the browser, not the server.
     const onClick = (/** @type {MouseEvent} */ event) => {

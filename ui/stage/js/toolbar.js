@@ -14,6 +14,7 @@ export const TOOLS = [
 ];
 
 export class Toolbar {
+  title = el("h2", { class: "title" });
   classes = el("div", { class: "group classes", role: "group", "aria-label": "Class of new points" });
 
   /** @param {import("./stage.js").Stage} stage */
@@ -35,6 +36,7 @@ export class Toolbar {
       this.classes,
       el("div", { class: "group tools", role: "group", "aria-label": "Tool" }, ...this.tools),
       el("div", { class: "plain" }, this.undo, this.redo, clear),
+      this.title,
       el(
         "div",
         { class: "plain extra" },
@@ -59,6 +61,7 @@ export class Toolbar {
   show() {
     const { reply, screen, outbox } = this.stage;
     this.#showClasses(reply);
+    refill(this.title, reply.title, () => [reply.title]);
     TOOLS.forEach(([tool], index) => (this.tools[index].ariaPressed = String(tool === hand.tool)));
     screen.root.dataset.tool = hand.tool;
     const busy = outbox.pending.length > 0;
@@ -88,7 +91,7 @@ export class Toolbar {
         chip.prepend(symbolIcon(symbol, colour));
         return chip;
       });
-      const more = button("New class", () => this.take({ label: count }), { label: "+", help: "One more class" });
+      const more = button("New class", () => this.take({ label: count }), { icon: "add", help: "One more class" });
       return count < classes.length ? [...chips, more] : chips;
     });
     offered.forEach((_, label) => (this.classes.children[label].ariaPressed = String(label === hand.label)));
