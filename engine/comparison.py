@@ -24,6 +24,7 @@ class Trial:
         self.model = _answer(self.run)
         self.training_error = self._error(self.model, data)
         self.held_out: HeldOut | None = None
+        self.fold_failures: list[Outcome] = []
         self.resampled: list[Classifier] = []
         self.errors: list[float] = []
         self.unanswered = 0
@@ -41,10 +42,17 @@ class Trial:
     def cross_validate(self) -> Iterator[None]:
         """Pauses after each fold, since five fits of a large sample take long."""
         x, y = self._data
-        for so_far in cross_validate(lambda x, y: _answer(self._fit(x, y)), self.own_columns(x), y):
+        self.fold_failures = []
+        for so_far in cross_validate(self._fit_fold, self.own_columns(x), y):
             result = so_far
             yield
         self.held_out = result
+
+    def _fit_fold(self, x: Array, y: Array) -> Any:
+        run = self._fit(x, y)
+        if run.outcome is not Outcome.converged:
+            self.fold_failures.append(run.outcome)
+        return _answer(run)
 
     def resample(self, training: Sample, test: Sample) -> None:
         model = _answer(self._fit(self.own_columns(training.x), training.y))

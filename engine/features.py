@@ -11,6 +11,8 @@ from .run import Array
 
 # Further than this many standard deviations from 0, x² is x again to within a few digits.
 FAR = 1000
+# Past these, in ratio of deviations and in deviations from 0, plain gradient steps zigzag for long.
+UNEQUAL, REMOTE = 10, 5
 
 Pair = tuple[float, float]
 
@@ -77,6 +79,13 @@ class Features:
         if self.quadratic or line.shape[-1:] != (3,):
             raise ValueError("only three coefficients of linear features describe a line in the plane")
         return line
+
+
+def awkwardness(x: ArrayLike) -> tuple[bool, bool]:
+    """Whether the columns of (n, 2) points differ widely in scale, and whether one lies far from 0."""
+    varying = [(mean, sd) for mean, sd in map(_mean_and_deviation, as_points(x, columns=2).T) if sd]
+    deviations = [sd for _, sd in varying] or [1.0]
+    return max(deviations) > UNEQUAL * min(deviations), any(abs(mean) > REMOTE * sd for mean, sd in varying)
 
 
 def _mean_and_deviation(column: Array) -> Pair:

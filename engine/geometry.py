@@ -177,23 +177,26 @@ def segment_in(coef: Coef, box: Box) -> Array | None:
     return box.path(_ends((a, b), offset, start, stop)).T if stop - start > 1e-9 else None
 
 
-def grips(coef: Coef, box: Box, near: ArrayLike | None = None) -> Array:
+def grips(coef: Coef, box: Box, near: ArrayLike | None = None) -> Array | None:
     """Two points (rows) on the line to drag it by, in the order that `line_through` turns back into it.
 
-    They stay by the two points `near` where they can. With β = 0 there is no line, and they lie level
-    across the middle of the box.
+    They stay by the two points `near` where they can, and else lie by the box's edges, clear of the data.
+    With β = 0 there is no line, and they lie level across the middle. A line that misses the box has
+    none, unless it was just dragged there.
     """
+    _, normal, slope = _in_box(coef, box)
+    if not slope:
+        return box.path(_ends(normal, 0.0, -0.42, 0.42)).T
     visible = segment_in(coef, box)
-    if visible is None:
-        value, normal, slope = _in_box(coef, box)
-        return box.path(_ends(normal, -value / slope if slope else 0.0, -0.3, 0.3)).T
-    along = visible[1] - visible[0]
     if near is not None:
         feet = foot(coef, near)
-        apart = (feet[1] - feet[0]) / box.size @ (along / box.size)
-        if box.contains(feet).all() and abs(apart) > 1e-3:
+        apart = (feet[1] - feet[0]) / box.size @ (normal[1], -normal[0])
+        dragged = (np.abs(feet - near) < np.divide(box.size, 50)).all()
+        if (dragged or box.contains(feet).all()) and abs(apart) > 1e-3:
             return feet if apart > 0 else feet[::-1]
-    return np.asarray(visible[0] + np.outer([0.2, 0.8], along))
+    if visible is None:
+        return None
+    return np.asarray(visible[0] + np.outer([0.08, 0.92], visible[1] - visible[0]))
 
 
 def line_through(points: ArrayLike) -> Array:

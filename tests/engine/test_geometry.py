@@ -56,8 +56,11 @@ def test_grips_stay_where_they_were_dropped():
     assert geometry.grips(geometry.line_through(dropped), BOX, dropped) == pytest.approx(dropped)
 
 
-def test_there_are_grips_even_without_a_visible_line():
-    assert value((100, 1, 1), geometry.grips((100, 1, 1), BOX)) == pytest.approx([0, 0])
+def test_a_line_out_of_sight_has_no_grips_unless_it_was_dragged_there():
+    assert geometry.grips((100, 1, 1), BOX) is None
+    dropped = np.array([[-51.0, -49.0], [-49.0, -51.0]])
+    assert geometry.grips((100, 1, 1), BOX, dropped) == pytest.approx(dropped)
+    assert geometry.grips((200, 1, 1), BOX, dropped) is None
     assert BOX.contains(geometry.grips((0, 0, 0), BOX)).all()
 
 

@@ -22,7 +22,7 @@ def slots(card):
 
 def test_a_perceptron_update():
     view = view_of("perceptron", FOUR, start="0,-1,1", rate=0.5)
-    assert view.card(0).title == "Update 1: point 1 is a mistake"
+    assert view.card(0).title == "Next: update 1, point 1 is a mistake"
     assert slots(view.card(0)) == [["+1", "−1"], ["(0, −1, 1)", "0.5", "+1", "(1, 2, 1)"], ["(0.5, 0, 1.5)"]]
     assert "was a mistake" in view.card(view.steps[-1]).rows[0]
 
@@ -55,7 +55,7 @@ def test_the_first_newton_step():
 
 def test_bayes_theorem_at_the_probe():
     view = view_of("discriminant", SQUARES, probe="2,0")
-    assert numbers_in(" ".join(slots(view.card(2))[0])) == [1.333, 0, 0, 1.333]
+    assert numbers_in(" ".join(slots(view.card(2))[0])) == [1.333, 0, 1.333]
     density = np.exp(-np.array([1, 4]) * 3 / 8) * 3 / (8 * math.pi)
     deltas = np.array([4.5 - 3.375, 0]) + math.log(0.5)
     grid = view.probe_panel().card.rows[1]

@@ -74,7 +74,7 @@ def test_the_bayes_rule_is_tested_on_the_methods_own_points():
     # The means are (±1.2, 0) and the correlation is 0.3, so Σ⁻¹(μ₁ − μ₂) points along (1, −0.3).
     wrong = ((x @ [1, -0.3] > 0) != (y == 0)).mean()
     assert numbers_in(view.verdict().text)[-1] == round(100 * wrong, 1)
-    assert "The exact Bayes error is 10.4%." in words_of(sent(view)["panels"]["errors"])
+    assert "endless points the Bayes rule's would be 10.4%." in sent(view)["panels"]["errors"]["caption"]
 
 
 def test_edited_points_are_cross_validated_and_say_so():

@@ -42,10 +42,10 @@ def test_the_picture_follows_the_chores():
 
 def test_the_picture_follows_a_grip_that_slides_along_its_line():
     view = view_of("descent")
-    (before,) = shown(view, film=False)["plane"]["handles"]
+    (before,) = shown(view, film=False)["panels"]["start"]["handles"]
     first, second = np.array(before["spots"])
     view.grips["start"] = np.array([first, (first + second) / 2])
-    (after,) = shown(view, film=False)["plane"]["handles"]
+    (after,) = shown(view, film=False)["panels"]["start"]["handles"]
     assert after["spots"] == pytest.approx(view.grips["start"])
 
 

@@ -59,7 +59,7 @@ def test_a_step_along_a_ridge_has_its_own_card_and_no_parabola():
     first, *_, last_step, _ = sent(view)["frames"]
     assert view.run.along_ridge[0] and first["card"]["title"] == "H is nearly singular: the step is cut"
     assert all(xy == [[], []] for xy in first["panels"]["parabola"])
-    assert last_step["card"]["title"].startswith("Newton step")
+    assert last_step["card"]["title"].startswith("Next: Newton step")
 
 
 def test_the_share_of_separable_course_samples_is_quoted_only_where_it_holds():

@@ -41,6 +41,7 @@ from .words import (
 
 MOST_IN_CARD = 3
 Row = Formula | Grid | str
+OFF_SCREEN = "The starting line is outside the picture. Set it under “More settings”."
 BEND = Offer("Try quadratic features", {"quadratic": True})
 
 
@@ -139,7 +140,7 @@ class ClassifierView(PaintedView[AnyRun]):
         return [
             formula(r"f(x) = \beta_0 + x^T\beta"),
             f"= {self.substituted(self.model.coef, features)}",
-            formula(r"= @0", num(self.model.value(features)[0])),
+            formula(r"= @0", num(self.model.value(features)[0], beside=self.rise(self.model.coef))),
             f"The sign of f decides: positive is {self.names[0]}, and negative is {self.names[1]}.",
         ]
 
@@ -175,6 +176,8 @@ class ClassifierView(PaintedView[AnyRun]):
             [name, num(yours), "hidden" if self.values["hide"] else "none" if best is None else num(best)]
             for name, (yours, best) in self.own_scores().items()
         ]
+        if len(self.groups) > 2:
+            caption = "One line tells only two classes apart. Each side gets the class that suits it best."
         advice = "Drag the ends to turn your line, and the middle to shift it."
         return Panel(
             card=card(
@@ -200,7 +203,8 @@ class ClassifierView(PaintedView[AnyRun]):
             Axis.holding(title, curves, [0]),
             [line(path(along, curve), name, colour) for curve, name, colour in named],
         )
-        return Panel(chart, caption=caption, handles=[self._handle(SECTION, "Cut", ends)])
+        cut = self._handle(SECTION, "Cut for the chart", ends)
+        return Panel(chart, caption=f"{caption} Drag the cut in the plane.", handles=[cut])
 
     def start(self, size: int) -> list[float] | None:
         """The start that was set, if it has the right length. `start_notes` speaks up if it has not."""
@@ -212,8 +216,13 @@ class ClassifierView(PaintedView[AnyRun]):
             [] if given in (0, size) else [f"The start needs {size} numbers, not {given}, so it is not used."]
         )
 
-    def start_handle(self, option: Numbers, coef: Array, norm: float, *, intercept: bool = True) -> Handle:
-        """Dragging turns and shifts the starting line, and keeps its steepness (or takes `norm`)."""
+    def start_handles(
+        self, option: Numbers, coef: Array, norm: float, *, intercept: bool = True
+    ) -> list[Handle]:
+        """Dragging turns and shifts the starting line, and keeps its steepness (or takes `norm`).
+
+        A line that misses the picture has no handle.
+        """
         linear = self.linear
         steepness = float(np.hypot(*coef[1:3])) or norm
 
@@ -226,10 +235,9 @@ class ClassifierView(PaintedView[AnyRun]):
             moved[0] = rounded(-linear(spots).mean(axis=0) @ moved[1:3], finest) if intercept else 0.0
             return {option: moved.tolist()}
 
-        spots = grips(self.plane_line(coef), self.home, self.grips.get(option.key))
-        if not self.in_reach(spots):
-            spots = grips(np.zeros(3), self.home)
-        return Handle(option.key, "Starting line", spots, sets, GOOD)
+        spots = grips(self.plane_line(coef), self.on_screen, self.grips.get(option.key))
+        name = "Starting line" if coef[1:3].any() else "Drag to set a start"
+        return [] if spots is None else [Handle(option.key, name, spots, sets, GOOD)]
 
     def score_rows(self, letter: str) -> list[Row]:
         """For a final card: each class's score with today's numbers, as far as they fit, and the boundary."""

@@ -24,11 +24,11 @@ from .ink import ACCENT, ALERT, GOOD, INK, MUTED, Trace, line
 from .labelled import LabelledView
 from .panels import Panel
 from .view import Call, Contender, Table, panel_option, per_fit, per_view
-from .words import Card, Grid, Offer, Verdict, card, equation, percent, prompt, success, trouble
+from .words import Card, Grid, Offer, Verdict, card, equation, listed, percent, prompt, success, trouble
 
 Pen = tuple[str, float, str]
 # Lines often coincide, so each lets the ones under it show through.
-PENS: list[Pen] = [(INK, 2.5, "solid"), (ALERT, 4, "dash"), (ACCENT, 4, "dot"), (GOOD, 3, "dashdot")]
+PENS: list[Pen] = [(INK, 2.5, "solid"), (ALERT, 4, "dash"), (GOOD, 3, "dashdot"), (ACCENT, 4, "dot")]
 PENS += [(ACCENT, 2, "solid"), (ALERT, 2, "solid"), (GOOD, 2, "solid"), (INK, 4, "dot")]
 REASONS = {
     Outcome.separable: "separable: no maximum",
@@ -38,6 +38,7 @@ REASONS = {
     Outcome.singular: "a singular matrix",
     Outcome.too_few_points: "too few points",
 }
+UNFINISHED = "did not finish"
 MOST_RESAMPLED_POINTS = 4_000_000
 FIRST_SECONDS, LATER_SECONDS = 0.03, 0.25
 
@@ -49,6 +50,16 @@ class Entry(Trial):
         # A method that is quadratic by itself takes the plain columns.
         super().__init__(contender.call, data, 2 if contender.degree == 2 else None)
         self.contender, self.pen = contender, pen
+
+    @property
+    def gap_in_folds(self) -> str:
+        """On how many folds of the cross-validation it has no answer, and why. Empty if on none."""
+        if not (self.held_out and self.held_out.unanswered):
+            return ""
+        causes = [REASONS.get(outcome, UNFINISHED) for outcome in self.fold_failures]
+        causes += ["a class is left with no points"] * (len(causes) < self.held_out.unanswered)
+        folds = f"{self.held_out.unanswered} of {self.held_out.folds} folds"
+        return f"{self.contender.name} has no answer on {folds} ({'; '.join(dict.fromkeys(causes))})."
 
 
 class CompareView(LabelledView[Run[Any]]):
@@ -62,8 +73,10 @@ class CompareView(LabelledView[Run[Any]]):
 
     @per_fit
     def entries(self) -> list[Entry]:
-        picked = zip(self.values["methods"], cycle(PENS))
-        return [Entry(CONTENDERS[slug], pen, Sample(self.x, self.y)) for slug, pen in picked]
+        pens = dict(zip(CONTENDERS, cycle(PENS)))
+        return [
+            Entry(CONTENDERS[slug], pens[slug], Sample(self.x, self.y)) for slug in self.values["methods"]
+        ]
 
     @property
     def samples(self) -> int:
@@ -142,7 +155,13 @@ class CompareView(LabelledView[Run[Any]]):
         text = f"By cross-validation the error {span}."
         if self.truth:
             bayes = percent(self.bayes_test_error)
-            text = f"On fresh points the error {span}. For the Bayes rule it is {bayes}."
+            text = f"On fresh points the error {span}. On the same points, the Bayes rule's is {bayes}."
+        lacking = [entry for entry in self.entries if entry.gap_in_folds or entry.model is None]
+        if len(lacking) == 1:
+            text += " " + (lacking[0].gap_in_folds or f"{lacking[0].contender.name} has no answer.")
+        elif lacking:
+            names = listed([entry.contender.name for entry in lacking])
+            text += f" {names} have no answer{' on some folds' * (self.truth is None)}."
         offers = [] if self.samples else [Offer("Resample", {"samples": MOST_SAMPLES, "panel": "spread"})]
         return success(text, *offers)
 
@@ -208,7 +227,7 @@ class CompareView(LabelledView[Run[Any]]):
 
     def _equation(self, entry: Entry, digits: int) -> str:
         if entry.model is None:
-            return REASONS.get(entry.run.outcome, "did not finish")
+            return REASONS.get(entry.run.outcome, UNFINISHED)
         coef = self.log_odds(entry) if len(self.groups) == 2 else None
         if coef is None or (self.quadratic and digits < 6):
             return "curved" if self._degree(entry) == 2 else "straight pieces"

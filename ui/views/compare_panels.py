@@ -32,7 +32,7 @@ def _error_cells(entry: "Entry") -> list[str]:
     held_out = entry.held_out
     test = "…" if held_out is None else percent_or_dash(held_out.error)
     if held_out and held_out.unanswered:
-        test += f" (no answer on {held_out.unanswered} of {held_out.folds})"
+        test += f" ({held_out.folds - held_out.unanswered} of {held_out.folds} folds)"
     return [percent_or_dash(entry.training_error), test]
 
 
@@ -40,7 +40,9 @@ def errors_panel(view: "CompareView") -> Panel:
     grid = _by_method(view, ["Training", "Test"], _error_cells)
     if view.truth is None:
         caption = "Test: 5-fold cross-validation, stratified and seeded."
-        return Panel(card=card("Errors", grid), caption=caption)
+        return Panel(
+            card=card("Errors", grid, *(entry.gap_in_folds for entry in view.entries)), caption=caption
+        )
     exact = view.truth.error
     bayes = [
         "Bayes rule",
@@ -48,11 +50,10 @@ def errors_panel(view: "CompareView") -> Panel:
         percent(view.bayes_test_error),
     ]
     return Panel(
-        card=card(
-            "Errors", replace(grid, rows=[*grid.rows, bayes]), f"The exact Bayes error is {percent(exact)}."
-        ),
+        card=card("Errors", replace(grid, rows=[*grid.rows, bayes])),
         caption=f"Test: the same {TEST_POINTS:,} fresh points for every row. Their luck moves each figure by "
-        f"about {percent(sampling_error(exact, TEST_POINTS))}, so a method can seem to beat the Bayes rule.",
+        f"about {percent(sampling_error(exact, TEST_POINTS))}: on endless points the Bayes rule's "
+        f"would be {percent(exact)}.",
     )
 
 

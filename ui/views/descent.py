@@ -15,10 +15,10 @@ from engine.run import Array, Outcome
 from engine.step_size import brisk_rate, safe_rate
 
 from ..scene.options import Choice, Number, Place, Switch
-from .classifier import ClassifierView, Row
+from .classifier import OFF_SCREEN, ClassifierView, Row
 from .classifier_options import MINUS, PLUS, QUADRATIC, SHARED, STANDARDISE, start_option
 from .ink import ACCENT, ALERT, GOOD, INK, MUTED, Trace, dots, line, path, rings, through
-from .panels import Axis, Chart, Handle, Panel, series
+from .panels import Axis, Chart, Panel, series
 from .risk_surface import surface_panel
 from .view import Call, Contender, Marks, Table, budget_option, panel_option, per_fit, thinned
 from .words import Card, Offer, Verdict, card, count, formula, num, success, trouble, vec
@@ -42,7 +42,7 @@ STYLES = {
     "perceptron": (ALERT, "dash"),
     "hinge": (GOOD, "dashdot"),
     "logistic": (ACCENT, "dash"),
-    "squared": (MUTED, "dot"),
+    "squared": (MUTED, "solid"),
 }
 TRENDS = {
     Trend.falling: "the risk is still falling.",
@@ -104,7 +104,10 @@ class DescentView(ClassifierView[DescentRun]):
         STEPS,
         *SHARED,
     )
-    PANEL = panel_option(surface="Risk surface", losses="Losses", risk="Risk", probe="Probe", own="Try it")
+    PANEL = panel_option(
+        surface="Surface", losses="Losses", risk="Risk", start="Start", probe="Probe", own="Try it"
+    )
+    SERVER_TABS = ClassifierView.SERVER_TABS | {"start"}
     CONTENDERS = (Contender("descent", "Hinge descent", BY_HINGE, two_class=True),)
 
     @property
@@ -143,6 +146,8 @@ class DescentView(ClassifierView[DescentRun]):
         taken = count(len(self.run.steps) - 1, "step")
         pinned = not self.values["intercept"] and self.errors > self.used / 5
         free = [Offer("Extend x to (1, x)", {"intercept": True})] * pinned
+        if hindered := self._hindered(pinned):
+            return hindered
         match self.run.outcome:
             case Outcome.converged if pinned:
                 return trouble(f"The best line through the origin still gets {self.errors_phrase()}.", *free)
@@ -176,6 +181,24 @@ class DescentView(ClassifierView[DescentRun]):
                 return trouble(text, *(free or [smooth]))
         return self._unfinished()
 
+    def _hindered(self, pinned: bool) -> Verdict | None:
+        """The verdict on a run that the units of the columns have spoilt."""
+        outcome = self.run.outcome
+        slow = outcome is Outcome.step_limit and (self.trend is not Trend.risen or not self.values["rate"])
+        stuck = outcome is Outcome.stalled and self.loss is not Loss.zero_one
+        askew = pinned and outcome in (Outcome.converged, Outcome.cycle, Outcome.not_separable)
+        if not (slow or stuck or askew) or not self.hindrance:
+            return None
+        label = "Standardise" if self.values["intercept"] else "Standardise, with (1, x)"
+        cure = Offer(label, {"standardise": True, "intercept": True})
+        if askew:
+            text = f"The line through the origin gets {self.errors_phrase()}. {self.hindrance}."
+            return trouble(text, cure)
+        if stuck:
+            return trouble(f"{self.hindrance}, and descent gets stuck.", cure)
+        text = f"{self.hindrance}, so descent is not finished after {count(len(self.run.rates), 'step')}."
+        return trouble(text, cure, *self.run_longer(STEPS))
+
     @per_fit
     def trend(self) -> Trend:
         return risk_trend(self.loss, self.run.coefs, self.x, self.y)
@@ -193,17 +216,14 @@ class DescentView(ClassifierView[DescentRun]):
     def plane(self, step: int) -> list[Trace]:
         traces = self.painted(self.run.steps[step])
         following = self.run.coefs[step + 1] if step < len(self.run.rates) else None
-        traces.append(line(self.curve_of(following), "After the step", MUTED, 1.8, "dash"))
+        traces.append(line(self.curve_of(following), "Next line", MUTED, 1.8, "dash"))
         if self.values["single"]:
             visited = through(self.raw[self.run.rows[step]]) if step < len(self.run.rows) else NOTHING
-            traces.append(rings(visited, "Visited next", ACCENT, 24, "square"))
+            traces.append(rings(visited, "Point to follow", ACCENT, 24, "square"))
         return traces
 
     def marks(self, step: int) -> Marks:
         return self.ringed_mistakes(self.run.coefs[step])
-
-    def handles(self) -> list[Handle]:
-        return [self.start_handle(START, self.run.coefs[0], 1.0, intercept=self.values["intercept"])]
 
     @per_fit
     def risk(self) -> dict[int, float]:
@@ -214,25 +234,32 @@ class DescentView(ClassifierView[DescentRun]):
     def card(self, step: int) -> Card:
         run, shown = self.run, slice(0 if self.values["intercept"] else 1, None)
         risk = formula(rf"L(w) = \sum {FORMULAS[self.loss]} = @0", num(self.risk[step], 5))
-        old = vec(run.coefs[step, shown])
+        old = vec(self.tidy(run.coefs[step])[shown])
         if step == len(run.rates):
             slope = gradient(self.loss, run.coefs[step], self.x, self.y, self.values["intercept"])
             title = "At the minimum" if run.outcome is Outcome.converged else "The last iterate"
             return card(
                 title,
                 risk,
-                formula(r"w = @0,\ \allowbreak \nabla L = @1", old, vec(slope[shown], 2)),
+                formula(
+                    r"w = @0,\ \allowbreak \nabla L = @1", old, vec(slope[shown], 2, min(self.extent, 1.0))
+                ),
                 f"The risk was {num(self.risk[0], 5)} at the start." if step else "No step was taken.",
                 None if self.quadratic else f"Boundary: {self.boundary_equation()}.",
             )
         single = self.values["single"]
         return card(
-            f"Step {step + 1:,}: "
-            + (f"follow point {self.rows[run.rows[step]] + 1:,}" if single else "move against the gradient"),
+            f"Next: step {step + 1:,}, "
+            + (f"follow point {self.rows[run.rows[step]] + 1:,}" if single else "against the gradient"),
             risk,
             formula(r"w \leftarrow w - \eta\, \nabla " + ("l_i" if single else "L")),
-            formula(r"= @0 - @1 \cdot @2", old, num(run.rates[step]), vec(self.gradients[step, shown])),
-            formula("= @0", vec(run.coefs[step + 1, shown])),
+            formula(
+                r"= @0 - @1 \cdot @2",
+                old,
+                num(run.rates[step]),
+                vec(self.tidy_gradient(self.gradients[step])[shown]),
+            ),
+            formula("= @0", vec(self.tidy(run.coefs[step + 1])[shown])),
         )
 
     @per_fit
@@ -244,11 +271,21 @@ class DescentView(ClassifierView[DescentRun]):
             "surface": lambda: surface_panel(self, START),
             "losses": self._losses_panel,
             "risk": lambda: Panel(series("Risk L(w)", self.steps, list(self.risk.values()), include=[0])),
+            "start": self._start_panel,
             "probe": self.probe_panel,
             "own": lambda: self.own_panel(
                 caption="A line does not fix ‖w‖, so yours is scored at its best one."
             ),
         }
+
+    def _start_panel(self) -> Panel:
+        coef, intercept = self.run.coefs[0], self.values["intercept"]
+        handles = self.start_handles(START, coef, 1.0, intercept=intercept)
+        advice = "Drag the green line in the plane to start elsewhere." if handles else OFF_SCREEN
+        return Panel(
+            card=card("Where descent starts", formula("w = @0", vec(coef[0 if intercept else 1 :])), advice),
+            handles=handles,
+        )
 
     def _losses_panel(self) -> Panel:
         sample = self.some_rows(MOST_ON_CURVE)

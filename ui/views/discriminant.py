@@ -18,7 +18,20 @@ from .classifier_options import QUADRATIC, SECTION, SHARED
 from .ink import INK, Trace, area, dots, line
 from .panels import Panel
 from .view import Call, Contender, Marks, Table, panel_option, per_fit
-from .words import Card, Grid, Offer, Verdict, card, formula, listed, num, prompt, trouble, vec
+from .words import (
+    Card,
+    Grid,
+    Offer,
+    Verdict,
+    card,
+    formula,
+    listed,
+    num,
+    prompt,
+    spread_entries,
+    trouble,
+    vec,
+)
 
 
 def _first_share(points: Points) -> float:
@@ -182,17 +195,19 @@ class DiscriminantView(ClassifierView[DiscriminantRun]):
                 grid = self._by_class(
                     ["nₖ", "μₖ"],
                     [f"{n:,}" for n in run.counts],
-                    [vec(m, self.spot_digits) for m in run.means[:, :2]],
+                    [vec(m, self.spot_digits, self.extent) for m in run.means[:, :2]],
                 )
                 return card("Find each class's mean", formula(r"\mu_k = \sum_{y_i = k} x_i \big/ n_k"), grid)
             case "covariances":
-                grid = self._by_class(["σ₁², σ₁₂, σ₂²"], [_entries(own) for own in run.class_covariances])
+                grid = self._by_class(
+                    ["σ₁², σ₁₂, σ₂²"], [spread_entries(own) for own in run.class_covariances]
+                )
                 rule = formula(r"\Sigma_k = \sum (x_i - \mu_k)(x_i - \mu_k)^T \big/ (n_k - 1)")
                 return card("Measure each class's spread", rule, grid)
             case "pooling":
-                pooled = map(num, self.model.covariances[0, :2, :2].ravel())
+                pooled = spread_entries(self.model.covariances[0]).split(", ")
                 rule = formula(r"\Sigma = \sum_k (n_k - 1)\, \Sigma_k \big/ (N - K)")
-                matrix = formula(r"= \begin{pmatrix} @0 & @1 \\ @2 & @3 \end{pmatrix}", *pooled)
+                matrix = formula(r"= \begin{pmatrix} @0 & @1 \\ @1 & @2 \end{pmatrix}", *pooled)
                 return card(
                     "Pool them into one",
                     rule,
@@ -236,14 +251,14 @@ class DiscriminantView(ClassifierView[DiscriminantRun]):
             ["Density", "× prior", "→ P", "δₖ"], *([num(value) for value in c] for c in columns)
         )
         leaders = sorted(np.argsort(-scores)[:3])
-        odds = ", ".join(
-            f"{self.names[k]} : {self.names[j]} = {num(scores[k] - scores[j], 3)}"
+        odds = "; ".join(
+            f"{self.names[k]} against {self.names[j]} is {num(scores[k] - scores[j], 3, 1)}"
             for k, j in combinations(leaders, 2)
         )
         return [
             formula(r"P(k \mid x) = f_k(x)\, p_k \big/ \sum_l f_l(x)\, p_l"),
             replace(grid, marked=int(scores.argmax())),
-            f"Log-odds δₖ − δₗ of {odds}.",
+            f"Log-odds δₖ − δₗ: {odds}.",
         ]
 
     def coefficient_rows(self) -> dict[str, Array]:
@@ -277,7 +292,3 @@ class DiscriminantView(ClassifierView[DiscriminantRun]):
             "probe_posteriors": self.model.posterior(probe)[0],
         }
         return super().facts() | {name: listed([num(v, 3) for v in values]) for name, values in terms.items()}
-
-
-def _entries(covariance: Array) -> str:
-    return vec([covariance[0, 0], covariance[0, 1], covariance[1, 1]]).strip("()")

@@ -17,6 +17,7 @@ CLASS_SYMBOLS = (
     *("circle", "triangle-up", "square", "diamond", "triangle-down", "cross"),
     *("x", "star", "pentagon", "triangle-left", "triangle-right", "hexagon"),
 )
+CLASS_GLYPHS = "●▲■◆▼✚✖★"
 
 INK = "#1b2430"
 MUTED = "#66717f"

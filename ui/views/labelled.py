@@ -9,7 +9,7 @@ from engine.affine import without_rounding
 from engine.comparison import Sample
 from engine.contours import traced_boundary
 from engine.evaluate import confusion, error_rate
-from engine.features import Features
+from engine.features import Features, awkwardness
 from engine.geometry import Box
 from engine.regions import Regions, halves, nested_regions, regions
 from engine.rules import Classifier, Hyperplane
@@ -170,6 +170,23 @@ class LabelledView(View[AnyRun]):
     def tidy(self, coef: Array) -> Array:
         """Coefficients of the features for reading: 0, and not 1e−16."""
         return without_rounding(coef, self.term_sizes)
+
+    def tidy_gradient(self, gradient: Array) -> Array:
+        """As `tidy`, for a sum over the points, whose entries grow with their features."""
+        return without_rounding(gradient, 1 / np.where(self.term_sizes > 0, self.term_sizes, 1.0))
+
+    def rise(self, coef: Array) -> float:
+        """About how much a function of the features changes across the picture."""
+        return float(np.abs(coef[1:3]) @ np.divide(self.points.frame.size, self.features.scale))
+
+    @per_fit
+    def hindrance(self) -> str:
+        """What about the raw columns slows a method that takes plain steps. Empty if nothing does."""
+        if self.features.standardise:
+            return ""
+        unequal, remote = awkwardness(self.raw)
+        faults = ["differ widely in scale"] * unequal + ["lie far from the origin"] * remote
+        return "The columns " + " and ".join(faults) if faults else ""
 
     @per_fit
     def term_sizes(self) -> Array:

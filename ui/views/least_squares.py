@@ -89,7 +89,7 @@ class LeastSquaresView(ClassifierView[Run[LeastSquares]]):
                 f"Regress the column of {name}",
                 formula(r"\hat\beta_k = (X^T X)^{-1} X^T Y_k"),
                 f"Ŷ = {polynomial(coef, self.features.names, self.spot_digits)}",
-                f"Ŷ aims at 1 on the points of {name}, and at 0 on all others. Darker is higher.",
+                f"Ŷ aims at 1 on the points of {name}, and at 0 on all others. Stronger is higher.",
             )
         error = num(self.model.squared_error(self.x, self.y))
         return card(

@@ -46,7 +46,7 @@ REACH = np.linspace(0, 2.2, 34)
 # Each node of the curve costs a pass over every point and class: past these many, it gets fewer.
 COARSER = {1_000_000: REACH[::5], 40_000: REACH[::3], 0: REACH}
 MOST_TRIALS = 10
-GAIN_AXIS = Axis("Gain ÷ promised gain", -1.2, 2.1)
+GAIN_AXIS = Axis("Gain", -1.2, 2.1)
 SCALED_DOWN = (
     "H is singular: β is scaled down",
     "The Pᵢ have rounded to 0 and 1, so Newton has no step. A smaller β keeps the boundary.",
@@ -65,7 +65,14 @@ def _matrix(rows: int, columns: int, first: int) -> str:
     return r"\left(\begin{smallmatrix}" + r"\\[2pt]".join(cells) + r"\end{smallmatrix}\right)"
 
 
-NUMBERS = rf"\large {_matrix(3, 1, 0)} - @15\, {_matrix(3, 3, 3)}^{{\!-1}}\! {_matrix(3, 1, 12)}"
+# The outer braces keep it on one line.
+NUMBERS = rf"\large {{{_matrix(3, 1, 0)} - @15\, {_matrix(3, 3, 3)}^{{\!-1}}\! {_matrix(3, 1, 12)}}}"
+
+
+def _entry(value: float, beside: float = 0.0) -> str:
+    """Short enough for five to fit side by side."""
+    text = num(value, 3, beside)
+    return text if len(text) <= 6 else num(value, 2, beside)
 
 
 class LogisticView(ClassifierView[LogisticRun]):
@@ -174,37 +181,67 @@ class LogisticView(ClassifierView[LogisticRun]):
 
     def card(self, step: int) -> Card:
         write = self._detour_card if step in self.detours else self._newton_card
-        return self.remembered((Card, step), lambda: write(step))
+        return self.remembered(
+            (Card, step), self._last_card if step == self.steps[-1] else lambda: write(step)
+        )
 
-    def _newton_card(self, step: int) -> Card:
-        run, terms = self.run, self.terms(step)
-        coef, last = self.coef(step), step == len(run.steps) - 1
-        halvings = 0 if last else int(run.halvings[step])
-        if not last:
-            title = f"Newton step {step + 1}" + (f", halved {count(halvings, 'time')}" if halvings else "")
-        else:
-            title = (
-                "At the maximum: the gradient is 0"
-                if run.outcome is Outcome.converged
-                else "The last iterate"
-            )
-        if self.size == 3:
-            numbers = map(num, np.concatenate([coef, terms.hessian, terms.gradient], axis=None).tolist())
-            arithmetic = formula(NUMBERS, *numbers, f"1/{2**halvings}" if halvings else "")
-        else:
-            sizes = num(run.norms[step]), num(np.abs(terms.gradient).max()), str(self.size)
-            arithmetic = formula(r"\|\beta\| = @0,\ \max|\nabla| = @1,\ H \text{ is } @2 \times @2", *sizes)
+    def _sums(self, terms: NewtonStep) -> Row:
         shown = len(self.groups) - 1
         sums = [terms.expected_counts[:shown], self.counts[:shown]]
         expected, observed = (num(each[0], 6) if shown == 1 else vec(each) for each in sums)
-        result = None if last or self.size > 3 else formula("= @0", vec(self.coef(step + 1)[0]))
+        return formula(r"\sum P_i = @0,\ \allowbreak \sum y_i = @1", expected, observed)
+
+    def _last_card(self) -> Card:
+        run, step = self.run, self.steps[-1]
+        norm, value = num(run.norms[step]), run.log_likelihoods[step]
+        beta = formula(r"\|\beta\| = @0", norm)
+        if self.size == 3:
+            beta = formula(r"\beta = @0", vec(self.coef(step)[0]))
+        if self.unbounded:
+            limit = r"\to 0" if run.outcome is Outcome.separable else r"\text{, and it levels off}"
+            return card(
+                "No maximum: β never settles",
+                beta if self.size == 3 else None,
+                formula(r"\|\beta\| = @0 \text{, and it keeps growing}", norm),
+                formula(rf"\log L = @0 {limit}", num(value, 3)),
+                "A steeper β always fits a little better.",
+            )
+        terms, likelihood = self.terms(step), formula(r"\log L = @0", num(value, 7))
+        if run.outcome is Outcome.converged:
+            flat = formula(r"\nabla = 0 \text{, so the predicted counts are the true ones:}")
+            return card("At the maximum", beta, likelihood, flat, self._sums(terms))
+        slope = formula(r"\max|\nabla| = @0", num(np.abs(terms.gradient).max(), 3))
+        return card("The last iterate", beta, likelihood, slope, self._sums(terms))
+
+    def _newton_card(self, step: int) -> Card:
+        run, terms = self.run, self.terms(step)
+        halvings = int(run.halvings[step])
+        if self.size == 3:
+            arithmetic = self._matrices(step, terms, f"1/{2**halvings}" if halvings else "")
+        else:
+            sizes = num(run.norms[step]), num(np.abs(terms.gradient).max(), 3), str(self.size)
+            arithmetic = [formula(r"\|\beta\| = @0,\ \max|\nabla| = @1,\ H \text{ is } @2 \times @2", *sizes)]
         return card(
-            title,
-            formula(RULE + r"\qquad \log L = @0", num(run.log_likelihoods[step], 7)),
-            arithmetic,
-            result,
-            formula(r"\sum P_i = @0,\ \allowbreak \sum y_i = @1", expected, observed),
+            f"Next: Newton step {step + 1}" + (f", halved {count(halvings, 'time')}" if halvings else ""),
+            formula(RULE + r"\qquad \log L = @0", num(run.log_likelihoods[step], 6)),
+            *arithmetic,
+            self._sums(terms),
         )
+
+    def _matrices(self, step: int, terms: NewtonStep, share: str) -> list[Row]:
+        # A factor that H and ∇ share cancels, and spares the card twelve exponents.
+        largest = np.abs(terms.hessian).max()
+        power = -int(np.floor(np.log10(largest))) + 1 if 1e-290 < largest < 0.1 else 0
+        hessian, gradient = 10.0**power * terms.hessian, 10.0**power * self.tidy_gradient(terms.gradient[0])
+        roots = np.sqrt(np.abs(hessian.diagonal()))
+        entries = [
+            *map(_entry, self.coef(step)[0].tolist()),
+            *map(_entry, hessian.ravel().tolist(), np.outer(roots, roots).ravel().tolist()),
+            *map(_entry, gradient.tolist()),
+        ]
+        result = vec(self.coef(step + 1)[0], 3 if power else 4)
+        scaled = formula(r"= @0 \quad \small (H, \nabla \text{ times } 10^{@1})", result, str(power))
+        return [formula(NUMBERS, *entries, share), scaled if power else formula("= @0", result)]
 
     def panels(self) -> dict[str, Callable[[], Panel]]:
         return {
@@ -221,14 +258,12 @@ class LogisticView(ClassifierView[LogisticRun]):
     def _likelihood_panel(self) -> Panel:
         values = self.run.log_likelihoods[self.steps]
         caption = "log L creeps towards a limit that no β reaches." if self.unbounded else ""
-        return Panel(series("Log-likelihood", self.steps, values), caption=caption)
+        return Panel(series("log L", self.steps, values), caption=caption)
 
     def _progress_panel(self) -> Panel:
         if self.run.outcome is Outcome.converged:
-            chart = series(
-                "Correct digits of β", self.steps, correct_digits(self.run)[self.steps], include=[0]
-            )
-            return Panel(chart, caption="Near the maximum, each step about doubles them.")
+            chart = series("Digits right", self.steps, correct_digits(self.run)[self.steps], include=[0])
+            return Panel(chart, caption="Near the maximum, each step about doubles the correct digits of β.")
         chart = series("‖β‖", self.steps, self.run.norms[self.steps], include=[0])
         return Panel(chart, caption="A steeper β always fits a little better." if self.unbounded else "")
 
@@ -238,7 +273,7 @@ class LogisticView(ClassifierView[LogisticRun]):
             GAIN_AXIS,
             moving=lambda step: self.remembered((along_direction, step), lambda: self._along(step)),
         )
-        caption = "Newton jumps to the top of the parabola. Step back to see it differ."
+        caption = "Newton jumps to the top of the parabola, a gain of 1. Step back to see it differ."
         return Panel(chart, caption=caption + " A singular H has none." * bool(self.detours))
 
     def _along(self, step: int) -> list[Trace]:
@@ -289,18 +324,19 @@ class LogisticView(ClassifierView[LogisticRun]):
         rows = [[name, *cells] for name, *cells in zip(self.coefficient_names(), *columns, strict=True)]
         title = "β at the last iterate" if errors is None else "β and its standard errors"
         against = f"These give the log-odds against {self.names[-1]}."
+        handles = self._start_handles() if len(self.groups) == 2 else []
+        advice = " To start Newton elsewhere, drag the green line." * bool(handles)
         return Panel(
-            card=card(title, Grid(["", *self.names[:-1]], rows), against),
-            caption="Drag the green line in the plane to set the start." * (len(self.groups) == 2),
-            handles=[self._start_handle()] if len(self.groups) == 2 and not self.handles() else [],
+            card=card(title, Grid(["", *self.names[:-1]], rows), against + advice),
+            handles=[] if self.handles() else handles,
         )
 
-    def _start_handle(self) -> Handle:
-        return self.start_handle(START, self.run.steps[0].coef[0], 6 / max(self.points.frame.size))
+    def _start_handles(self) -> list[Handle]:
+        return self.start_handles(START, self.run.steps[0].coef[0], 6 / max(self.points.frame.size))
 
     def handles(self) -> list[Handle]:
         started = self.steps and len(self.groups) == 2 and self.run.steps[0].coef[0, 1:3].any()
-        return [self._start_handle()] if started else []
+        return self._start_handles() if started else []
 
     def probe_rows(self, features: Array) -> Sequence[Row]:
         scores, posterior = self.model.scores(features)[0], self.model.posterior(features)[0]

@@ -19,7 +19,7 @@ from .ink import ACCENT, Trace, area, line
 from .margin_films import Approach, Film, InteriorPoint, Sweep, band_area
 from .panels import Panel
 from .view import Call, Contender, Marks, Table, panel_option, per_fit, per_view
-from .words import Card, Grid, Offer, Verdict, card, count, formula, num, success, trouble
+from .words import Card, Grid, Offer, Verdict, card, count, formula, num, success, trouble, vec
 
 SOFT = Switch("soft", "Soft margin", "Lets points enter the band, at a cost. It works on overlap too.", False)
 COST = Number(
@@ -46,7 +46,7 @@ HARD = Call(
     ("sklearn.svm", 'SVC(kernel="linear", C=1e6, max_iter=1_000_000)'),
     "It has no hard margin: a huge cost only imitates one. Its positive side is class 1, not class 0.",
 )
-LISTED = 5
+LISTED, HANDFUL = 5, 8
 
 
 def soft_call(cost: float) -> Call[Run[Band]]:
@@ -58,6 +58,7 @@ def soft_call(cost: float) -> Call[Run[Band]]:
 
 class MarginView(ClassifierView[Run[Band]]):
     DATA = "gap"
+    RIGHT_ANGLES = True
     OPTIONS = (PLUS, MINUS, ANIMATION, SOFT, COST, QUADRATIC, STANDARDISE, *SHARED)
     PANEL = panel_option(search="Search", conditions="Kuhn-Tucker", probe="Probe", own="Try it")
     CONTENDERS = (
@@ -114,10 +115,14 @@ class MarginView(ClassifierView[Run[Band]]):
             return trouble(
                 "No band is worth its slack here, so β = 0. Raise the cost, or move the classes apart."
             )
-        outside, edge, inside = np.bincount(self.conditions.kinds, minlength=3)
+        _, edge, inside = np.bincount(self.conditions.kinds, minlength=3)
         return success(
-            f"The soft band is {width}: {count(inside, 'point')} inside it or beyond, "
-            f"{edge:,} on its edge and {outside:,} outside."
+            f"The soft band is {width}, with {count(edge, 'point')} on its edges. "
+            + (
+                f"It pays for {count(inside, 'point')} in it or on the wrong side."
+                if inside
+                else "It is empty."
+            )
         )
 
     def frame_steps(self) -> list[int]:
@@ -169,23 +174,29 @@ class MarginView(ClassifierView[Run[Band]]):
 
     def _conditions_panel(self) -> Panel:
         terms, multipliers = self.conditions, self.model.multipliers
-        nearest = np.argsort(np.abs(terms.margins - 1), kind="stable")[:LISTED]
-        kinds = ["outside", "on the edge", "inside"]
+        listed = self.used if self.used <= HANDFUL else LISTED
+        nearest = np.argsort(np.abs(terms.margins - 1), kind="stable")[:listed]
+        kinds, largest = ["outside", "on the edge", "inside"], multipliers.max()
         rows = [
-            [f"{self.rows[i] + 1:,}", num(terms.margins[i]), num(multipliers[i]), kinds[terms.kinds[i]]]
+            [
+                f"{self.rows[i] + 1:,}",
+                vec(self.raw[i], self.spot_digits - 1),
+                num(terms.margins[i], beside=1),
+                num(multipliers[i], beside=largest),
+                "wrong side" if terms.margins[i] < 0 else kinds[terms.kinds[i]],
+            ]
             for i in nearest
         ]
-        grid = Grid(
-            ["Point", "yᵢf(xᵢ)", "λᵢ", "Lies"], rows, [self.colours[code] for code in self.y[nearest]]
-        )
-        residuals = (num(value, 1) for value in (terms.stationarity, terms.balance))
+        colours = [self.colours[code] for code in self.y[nearest]]
+        total = multipliers.sum()
         return Panel(
             card=card(
-                "The points nearest the edge",
-                grid,
+                f"All {listed} points" if listed == self.used else f"The {listed} points nearest the edge",
+                Grid(["i", "xᵢ", "yᵢf(xᵢ)", "λᵢ", "Lies"], rows, colours),
                 formula(
                     r"\|\beta - \sum \lambda_i y_i x_i\| = @0,\ \allowbreak \sum \lambda_i y_i = @1",
-                    *residuals,
+                    num(terms.stationarity, 1, total * max(np.ptp(column) for column in self.x.T)),
+                    num(terms.balance, 1, total),
                 ),
             ),
             caption="Outside the band, λᵢ is always 0. On the edge it may be.",

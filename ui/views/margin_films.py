@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from engine.bands import ON_EDGE, Walk, band_contacts, empty_bands, sweep, walk_of
+from engine.bands import INSIDE, ON_EDGE, Walk, band_contacts, empty_bands, sweep, walk_of
 from engine.geometry import NOTHING, foot, join, strip
 from engine.losses import Loss, risks
 from engine.margin import MarginRun
@@ -53,6 +53,13 @@ class Film(ABC):
     def name(self, step: int) -> str:
         return ""
 
+    @property
+    def extent(self) -> float:
+        return 1.0 if self.view.features.standardise else self.view.extent
+
+    def length(self, value: float) -> str:
+        return num(value, beside=self.extent)
+
     def is_answer(self, step: int) -> bool:
         return step == self.view.steps[-1] and self.view.model is not None
 
@@ -83,7 +90,7 @@ class Film(ABC):
             "The solver's answer",
             formula(r"\min \tfrac12\|\beta\|^2 \ \text{ with every } \ y_i\, f(x_i) \ge 1"),
             formula(r"\beta_0 = @0,\ \allowbreak \beta = @1", num(coef[0]), vec(coef[1:])),
-            formula(r"\text{width} = 2C = 2 / \|\beta\| = @0", num(model.width)),
+            formula(r"\text{width} = 2 / \|\beta\| = @0", num(model.width)),
             formula(r"\text{primal} = @0, \ \text{dual} = @1", num(terms.primal), num(terms.dual)),
         )
 
@@ -120,12 +127,15 @@ class Sweep(Film):
         if self.is_answer(step):
             return self.answer_card()
         directions, angles, low, high = self.tried
-        ends = num(high[step]), num(low[step]), num(high[step] - low[step])
+        ends = (self.length(each) for each in (high[step], low[step], high[step] - low[step]))
         return card(
-            f"By hand: try the normal u at {num(angles[step])}°",
+            f"By hand: try the normal u at {num(angles[step], beside=1)}°",
             formula(r"\text{width} = \min_{y_i = +1} x_i^T u - \max_{y_i = -1} x_i^T u"),
             formula(r"= @0 - (@1) = @2", *ends),
-            formula(r"u = @0", vec(directions[step], 3)),
+            formula(
+                r"u = @0",
+                vec(directions[step], 3, min(self.view.points.frame.size) / max(self.view.points.frame.size)),
+            ),
             "Negative: seen along u, the classes overlap."
             if high[step] <= low[step]
             else "Now turn a little, and measure again.",
@@ -136,7 +146,7 @@ class Sweep(Film):
         widths, order = high - low, np.argsort(angles)
         across, up = (
             Axis.holding("Angle of the normal (°)", angles),
-            Axis.holding("Width of the band", widths, [0]),
+            Axis.holding("Width", widths, [0]),
         )
         below_zero = path([across.low, across.low, across.high, across.high], [up.low, 0, 0, up.low])
         chart = Chart(
@@ -184,13 +194,13 @@ class Approach(Film):
         if step == self.view.steps[-1]:
             return card(
                 "The hull points meet: that is the proof",
-                formula("u = v = @0", vec(pairs[step, 0])),
+                formula("u = v = @0", vec(pairs[step, 0], beside=self.extent)),
                 "This spot lies in both hulls. A separating line would have it on both of its sides.",
             )
         return card(
             f"Solver step {step}: a point in each hull",
-            formula(r"\text{width} \le \|u - v\| = @0", num(distances[step])),
-            formula(r"\text{width} \ge \text{band along } u - v = @0", num(high[step] - low[step])),
+            formula(r"\text{width} \le \|u - v\| = @0", self.length(distances[step])),
+            formula(r"\text{width} \ge \text{band along } u - v = @0", self.length(high[step] - low[step])),
             "The worst point pulls u or v closer, until the bounds meet.",
         )
 
@@ -198,7 +208,7 @@ class Approach(Film):
         _, distances, _, low, high = self.walk
         steps = self.view.steps
         if self.view.model is None:
-            return Panel(series("Distance of the hull points", steps, distances[steps], include=[0]))
+            return Panel(series("‖u − v‖", steps, distances[steps], include=[0]))
         below = line(path(steps, (high - low)[steps]), "Empty band", GOOD, 2)
         chart = series("Width", steps, distances[steps], below, name="‖u − v‖", include=below.xy[1])
         return Panel(chart, caption="The best width lies between the two. Below 0 is an overlap.")
@@ -226,11 +236,16 @@ class InteriorPoint(Film):
         view, model = self.view, self.run.steps[step]
         traces = self.band(model.coef, 1.0)
         if not view.quadratic:
-            traces.append(line(self._slack(model), "Slack of a point inside", MUTED, 1.2))
-        on_edge = (
-            view.raw[view.conditions.kinds == ON_EDGE][:MOST_SLACKS].T if self.is_answer(step) else NOTHING
-        )
-        return [*traces, rings(on_edge, "On the edge", INK, 22)]
+            traces.append(line(self._slack(model), "Slack ξ", MUTED, 1.2))
+        inside = rings(self._of_kind(step, INSIDE), "λ = cost", MUTED, 17)
+        inside.style["marker"]["line"]["width"] = 1.5
+        return [*traces, inside, rings(self._of_kind(step, ON_EDGE), "On the edge", INK, 22)]
+
+    def _of_kind(self, step: int, kind: int) -> Array:
+        if not self.is_answer(step):
+            return NOTHING
+        spots = self.view.raw[self.view.conditions.kinds == kind]
+        return np.asarray(spots[:: len(spots) // MOST_SLACKS + 1].T)
 
     def _slack(self, model: Hyperplane) -> Array:
         view = self.view
@@ -253,7 +268,7 @@ class InteriorPoint(Film):
         numbers = (
             num(model.coef[1:] @ model.coef[1:] / 2),
             num(cost),
-            num(slack),
+            num(slack, beside=1),
             num(self.run.primals[step], 6),
         )
         return card(
@@ -261,7 +276,7 @@ class InteriorPoint(Film):
             formula(r"\min\ \tfrac12\|\beta\|^2 + \text{cost} \cdot \sum \xi_i"),
             formula(r"= @0 + @1 \cdot @2 = @3", *numbers),
             formula(r"\text{slack } \xi_i = \max(0,\, 1 - y_i\, f(x_i))"),
-            formula(r"\text{dual} = @0", num(self.run.duals[step], 6)),
+            formula(r"\text{dual} = @0", num(self.run.duals[step], 6, self.run.primals[step])),
             None if model.coef[1:].any() else "With β = 0 there is no band to draw.",
         )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import zip_longest
 from typing import Any, cast
 
 import numpy as np
@@ -13,19 +14,45 @@ from engine.mixture_report import Doubtful, lower_bound, share_out
 from engine.run import Array, Outcome
 
 from ..scene.sources import LARGEST_SEED
-from .ink import CLASS_COLOURS, INK, Trace, rings
+from .ink import CLASS_COLOURS, CLASS_GLYPHS, INK, Trace, rings
 from .mixture_options import INIT, MEANS, ON, STEPS, VARIANCES, K
 from .mixture_panels import bound_panel, gamma_panel, likelihood_panel, starts_panel
 from .mixture_shapes import InPlane, OnLine, blended
 from .panels import Handle, Panel
 from .view import Call, Marks, Table, View, panel_option, per_fit, per_view, thinned
-from .words import Card, Grid, Offer, Verdict, card, count, formula, num, prompt, sub, success, trouble, vec
+from .words import (
+    Card,
+    Grid,
+    Offer,
+    Verdict,
+    card,
+    count,
+    formula,
+    num,
+    prompt,
+    spread_entries,
+    sub,
+    success,
+    trouble,
+    vec,
+)
 
 MOST_COLOURS = 20_000
+MOST_ROWS = 4
 E_RULE = r"\gamma_{ij} = \pi_j\, g_j(x_i) \big/ \sum_l \pi_l\, g_l(x_i)"
 M_RULE = r"\mu_j = \sum \gamma_{ij} x_i \big/ \sum \gamma_{ij}, \quad \pi_j = \sum \gamma_{ij} \big/ N"
 COVARIANCE_RULE = r"\Sigma_j = \sum \gamma_{ij} (x_i - \mu_j)(x_i - \mu_j)^T \big/ \sum \gamma_{ij}"
 VARIANCE_RULE = r"\sigma_j^2 = \sum \gamma_{ij} (x_i - \mu_j)^2 \big/ \sum \gamma_{ij}"
+
+
+def _by_component(head: list[str], cells: list[list[str]]) -> Grid:
+    """A row for each component, under its shape. Many go in two halves, side by side."""
+    rows = [[f"{CLASS_GLYPHS[j]} {j + 1}", *row] for j, row in enumerate(cells)]
+    if len(rows) <= MOST_ROWS:
+        return Grid(head, rows, CLASS_COLOURS[: len(rows)])
+    half = (len(rows) + 1) // 2
+    pairs = zip_longest(rows[:half], rows[half:], fillvalue=[""] * len(head))
+    return Grid(head * 2, [left + right for left, right in pairs])
 
 
 class MixtureView(View[MixtureRun]):
@@ -179,7 +206,7 @@ class MixtureView(View[MixtureRun]):
             self._on_screen(self.x_drawn[self._shared_out(step)[1].row, None]).T if step % 2 else NOTHING
         )
         shapes = self.remembered((Trace, step // 2), lambda: self.shapes.of(self.mixture(step)))
-        return [*shapes, rings(example, "Point in the card", INK, 22)]
+        return [*shapes, rings(example, "Example point", INK, 22)]
 
     def _on_screen(self, spots: Array) -> Array:
         return (
@@ -204,41 +231,43 @@ class MixtureView(View[MixtureRun]):
                 return {MEANS: moved.ravel().tolist()}
 
             spot = means[[index]] if self.axis is None else np.array([[means[index, 0], 0.0]])
-            return Handle(f"mean{index + 1}", f"Start {index + 1}", spot, sets, CLASS_COLOURS[index])
+            return Handle(f"mean{index + 1}", "Starting mean", spot, sets, CLASS_COLOURS[index])
 
         return [handle(index) for index in range(len(means))] if self.steps else []
 
     def card(self, step: int) -> Card:
         mixture, iteration = self.mixture(step), (step + 1) // 2
-        colours = CLASS_COLOURS[: len(mixture.weights)]
+        few = len(mixture.weights) <= MOST_ROWS
         if step % 2:
             example = self._shared_out(step)[1]
-            row, terms = self.drawn[example.row], zip(example.densities, example.gamma, strict=True)
-            rows = [[str(j + 1), num(density), num(gamma, 3)] for j, (density, gamma) in enumerate(terms)]
-            grid = Grid([f"Point {row + 1:,}", "πⱼgⱼ(xᵢ)", "γᵢⱼ"], rows, colours)
+            terms = zip(example.densities, example.gamma, strict=True)
+            rows = [[num(density, 4 if few else 2), num(gamma, 3 if few else 2)] for density, gamma in terms]
+            point = f"Point {self.drawn[example.row] + 1:,}"
             return card(
-                f"E step {iteration:,}: share out each point",
+                f"E step {iteration:,}: share out "
+                + ("each point" if few else f"{point.lower()}, and the rest"),
                 formula(E_RULE),
-                grid,
-                "Every point takes the colours in its own shares γ.",
+                _by_component([point * few, "πⱼgⱼ(xᵢ)", "γᵢⱼ"], rows),
+                "Every point takes the colours in its own shares γ." * (len(rows) < MOST_ROWS),
             )
-        head = ["", "π", "μ", "σ²"] if self.axis is not None else ["", "π", "μ", "σ₁², σ₁₂, σ₂²"]
+        digits = self.spot_digits - (not few)
         rows = [
             [
-                str(j + 1),
-                num(weight, 3),
-                vec(mean, self.spot_digits).strip("()"),
-                vec([*covariance[0], *covariance[-1][1:]], 3).strip("()"),
+                num(weight, 3 if few else 2),
+                vec(mean, digits, self.extent).strip("()"),
+                spread_entries(covariance, 3),
             ]
-            for j, (weight, mean, covariance) in enumerate(
-                zip(mixture.weights.tolist(), mixture.means, mixture.covariances.tolist(), strict=True)
+            for weight, mean, covariance in zip(
+                mixture.weights.tolist(), mixture.means, mixture.covariances, strict=True
             )
         ]
+        head = ["", "π", "μ", "σ₁², σ₁₂, σ₂²" if self.axis is None else "σ²"]
+        grid = _by_component(head, rows) if few else _by_component(head[:3], [row[:2] for row in rows])
         if not step:
-            return card("The start: a guess", "No point is shared out yet.", Grid(head, rows, colours))
+            return card("The start: a guess", "No point is shared out yet.", grid)
         title = f"M step {iteration:,}: refit each Gaussian to its share"
         spread = formula(COVARIANCE_RULE if self.axis is None else VARIANCE_RULE)
-        return card(title, formula(M_RULE), spread, Grid(head, rows, colours))
+        return card(title, formula(M_RULE), spread if len(rows) < MOST_ROWS else None, grid)
 
     def panels(self) -> dict[str, Callable[[], Panel]]:
         builders = {"likelihood": likelihood_panel}

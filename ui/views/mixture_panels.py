@@ -26,7 +26,7 @@ FINELY_DRAWN = 100_000
 def likelihood_panel(view: "MixtureView") -> Panel:
     iterations = [step // 2 for step in view.steps[::2]]
     values = view.run.log_likelihoods
-    chart = series("Log-likelihood", iterations, values[iterations], step_title="Iteration")
+    chart = series("log L", iterations, values[iterations], step_title="Iteration")
     return Panel(
         replace(chart, moving=lambda step: [now(through((step // 2, values[step // 2])))]),
         caption="It never falls. Drag the rings in the plane to start elsewhere.",
@@ -40,7 +40,7 @@ def gamma_panel(view: "MixtureView") -> Panel:
         gamma = view.iterate(max(step - 1, 0) // 2).responsibilities(grid[:, None])
         return [line(path(grid, g), f"γ{sub(j + 1)}(x)", CLASS_COLOURS[j]) for j, g in enumerate(gamma.T)]
 
-    chart = Chart(Axis(view.titles[0], *view.span), Axis("Responsibility", -0.05, 1.05), moving=curves)
+    chart = Chart(Axis(view.titles[0], *view.span), Axis("γ", -0.05, 1.05), moving=curves)
     return Panel(chart, caption="Each E step redraws these curves, and colours the points by them.")
 
 
@@ -60,8 +60,8 @@ def bound_panel(view: "MixtureView") -> Panel:
             dot = bound[:, np.isclose(reach, float(step > 0 and step % 2 == 0))]
         return [line(likelihood, "log L", INK), line(bound, "Q + entropy", ACCENT, 2, "dash"), now(dot)]
 
-    across = Axis("From the old parameters (0) to the new (1)", nodes[0], nodes[-1])
-    chart = Chart(across, Axis("Relative gain", -1.0, 1.9), moving=curves)
+    across = Axis("Parameters: old (0) to new (1)", nodes[0], nodes[-1])
+    chart = Chart(across, Axis("Gain", -1.0, 1.9), moving=curves)
     return Panel(chart, caption="E lifts the bound until it touches log L. M climbs to its top.")
 
 

@@ -9,7 +9,7 @@ from engine.histogram import histogram
 from engine.mixture_model import Mixture
 from engine.run import Array
 
-from .ink import CLASS_COLOURS, INK, MUTED, Trace, area, dots, line, outlined, path
+from .ink import CLASS_COLOURS, CLASS_SYMBOLS, INK, MUTED, Trace, area, dots, line, outlined, path
 
 PALETTE = np.array([list(bytes.fromhex(colour[1:])) for colour in CLASS_COLOURS], dtype=float)
 # The two far nodes bring even the spike of a collapsing component back to the ground.
@@ -24,6 +24,13 @@ def blended(gamma: Array) -> Array:
     return np.stack([*colours, gamma.argmax(axis=0)], axis=-1, dtype=np.uint8, casting="unsafe")
 
 
+def mean_marks(spots: Array) -> list[Trace]:
+    """Each mean in the shape of its component's points, so that no colour is needed to tell them apart."""
+    return [
+        dots(spot[:, None], "Means" * (j == 0), INK, 16, CLASS_SYMBOLS[j]) for j, spot in enumerate(spots)
+    ]
+
+
 class InPlane:
     def backdrop(self) -> list[Trace]:
         return []
@@ -32,8 +39,8 @@ class InPlane:
         traces = []
         for j, (mean, covariance) in enumerate(zip(mixture.means, mixture.covariances, strict=True)):
             rim = ellipse(mean, covariance)
-            traces.append(outlined(rim, f"Component {j + 1}, to 2σ", CLASS_COLOURS[j], 0.1).keepable())
-        return [trace.eased() for trace in (*traces, dots(mixture.means.T, "Means", INK, 13, "cross"))]
+            traces.append(outlined(rim, "Components, to 2σ" * (j == 0), CLASS_COLOURS[j], 0.1).keepable())
+        return [trace.eased() for trace in (*traces, *mean_marks(mixture.means))]
 
 
 class OnLine:
@@ -55,10 +62,11 @@ class OnLine:
         grids = mixture.means + np.sqrt(mixture.covariances[:, 0]) * DEVIATIONS
         # Cut off above the picture, since Plotly drops a spike that ends far outside it.
         densities = np.minimum(mixture.weighted_densities(grids.reshape(-1, 1)), 4 * self.bars)
-        traces = []
+        traces, middles = [], []
         for j, grid in enumerate(grids):
             curve = path(grid, densities[j * len(grid) : (j + 1) * len(grid), j])
-            traces.append(outlined(curve, f"Component {j + 1}", CLASS_COLOURS[j], 0.15))
+            traces.append(outlined(curve, "Components" * (j == 0), CLASS_COLOURS[j], 0.15))
+            middles.append((mixture.means[j, 0], min(curve[1].max() / 2, self.bars)))
         order = np.argsort(grids.ravel())
         total = line(path(grids.ravel()[order], densities.sum(axis=1)[order]), "Their sum", INK, 1.8, "dash")
-        return [trace.eased() for trace in (*traces, total.keepable())]
+        return [trace.eased() for trace in (*traces, total.keepable(), *mean_marks(np.array(middles)))]

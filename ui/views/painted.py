@@ -17,7 +17,7 @@ from .ink import Trace, area, line
 from .labelled import LabelledView
 from .view import AnyRun, Marks, per_fit
 
-# Posterior shading darkens where a class leads the next by these odds.
+# Posterior shading strengthens where a class leads the next by these odds.
 ODDS = (3, 9)
 # A lead in score, the legend's name for where a class has it, and the opacity that is added there.
 Layer = tuple[float, str, float]
@@ -41,9 +41,9 @@ class PaintedView(LabelledView[AnyRun]):
 
     def painted(self, model: Classifier | None, *, shaded: bool = False, degree: int = 1) -> list[Trace]:
         """The regions behind the points, and their boundary. With no model, the same traces left empty."""
-        darker = "Darker: P above 75%, 90%" if len(self.groups) == 2 else "Darker: odds above 3, 9"
+        surer = "Stronger: " + ("P > 75%, 90%" if len(self.groups) == 2 else "3×, 9× likelier")
         layers = [(0.0, "Predicted class", 0.08 if shaded else 0.13)]
-        layers += [(math.log(odds), darker * (odds == ODDS[0]), 0.05) for odds in ODDS if shaded]
+        layers += [(math.log(odds), surer * (odds == ODDS[0]), 0.05) for odds in ODDS if shaded]
         return self.layered(model, layers, degree)[0]
 
     def layered(

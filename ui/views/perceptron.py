@@ -19,10 +19,10 @@ from engine.run import Array, Outcome
 
 from ..scene.options import Number, Place, Switch
 from ..scene.sources import LARGEST_SEED
-from .classifier import BEND, ClassifierView, Row
+from .classifier import BEND, OFF_SCREEN, ClassifierView, Row
 from .classifier_options import MINUS, PLUS, QUADRATIC, SHARED, STANDARDISE, start_option
 from .ink import ACCENT, GOOD, MUTED, Trace, arrow, line, rings, through
-from .panels import Handle, Panel, series
+from .panels import Panel, series
 from .view import Call, Contender, Marks, Table, budget_option, panel_option, per_fit, thinned
 from .words import Card, Grid, Offer, Verdict, card, count, formula, num, success, trouble, vec
 
@@ -50,6 +50,7 @@ SHUFFLE = Number(
 START = start_option("β₀ and then β, with commas between them. Empty starts from zero.")
 STEPS = budget_option(500_000)
 OTHER_STARTS = 5
+MANY_UPDATES = 200
 RULE = r"(\beta_0, \beta) \leftarrow (\beta_0, \beta) + \rho\, y_i\,(1, x_i)"
 BATCH_RULE = r"(\beta_0, \beta) \leftarrow (\beta_0, \beta) + \rho \sum_{i \in M} y_i\,(1, x_i)"
 PEER = "sklearn.linear_model", "Perceptron(shuffle=False, tol=None)"
@@ -58,6 +59,7 @@ DIFFERS = "It runs a fixed number of passes, has no batch mode, and does not say
 
 class PerceptronView(ClassifierView[PerceptronRun]):
     DATA = "gap"
+    RIGHT_ANGLES = True
     OPTIONS = (PLUS, MINUS, RATE, BATCH, QUADRATIC, STANDARDISE, START, SHUFFLE, STEPS, *SHARED)
     PANEL = panel_option(
         mistakes="Mistakes", criterion="Loss D", bound="Bound", starts="Starts", probe="Probe", own="Try it"
@@ -84,19 +86,31 @@ class PerceptronView(ClassifierView[PerceptronRun]):
     def verdict(self) -> Verdict:
         run, updates = self.run, count(len(self.run.steps) - 1, "update")
         shape = "conic" if self.quadratic else "line"
+        easier = [] if self.features.standardise else [Offer("Standardise", {"standardise": True})]
         if run.outcome is Outcome.converged:
-            return success(f"The perceptron separates the classes after {updates}, and stops.")
+            text = f"The perceptron separates the classes after {updates}, and stops."
+            if len(run.steps) > MANY_UPDATES and self.hindrance:
+                return success(f"{text} {self.hindrance}, which slows it.", *easier)
+            return success(text)
         if run.outcome is Outcome.step_limit:
-            easier = [] if self.features.standardise else [Offer("Standardise", {"standardise": True})]
             text = f"A {shape} separates these classes, but the perceptron has not found one in {updates}."
+            if self.hindrance:
+                return trouble(f"{text} {self.hindrance}.", *easier, *self.run_longer(STEPS))
             return trouble(text, *self.run_longer(STEPS), *easier)
-        curved = [] if self.quadratic else [BEND]
-        ending = f"repeats itself every {count(run.cycle[1], 'update')}" if run.cycle else "never stops"
-        advice = " Erase the points that overlap." * self.quadratic
-        return trouble(
-            f"These classes overlap, so no {shape} separates them and the perceptron {ending}.{advice}",
-            *curved,
-        )
+        text = f"These classes overlap, so no {shape} separates them and the perceptron never stops."
+        if run.cycle:
+            period = count(run.cycle[1], "update")
+            text = f"No {shape} separates these classes, and the perceptron repeats itself every {period}."
+            text += " It is back at β = 0, which has no line." * (not self._coef(-1)[1:].any())
+        if self.quadratic:
+            return trouble(f"{text} Erase the points that overlap.")
+        return trouble(text, BEND)
+
+    def _coef(self, step: int) -> Array:
+        """An iterate for reading: where updates have cancelled it is 0, and not 1e−16."""
+        coef = self.run.coefs[step]
+        rounding = 1e-14 * self.values["rate"] * self.term_sizes if step else 0.0
+        return np.where(np.abs(coef) < rounding, 0.0, coef)
 
     def notes(self) -> list[str]:
         return super().notes() + self.start_notes(self.x.shape[1] + 1)
@@ -105,10 +119,10 @@ class PerceptronView(ClassifierView[PerceptronRun]):
         coefs = self.run.coefs
         following = coefs[step + 1] if step + 1 < len(coefs) else None
         traces = self.painted(self.run.steps[step])
-        traces.append(line(self.curve_of(following), "After the update", ACCENT, 2, "dash"))
+        traces.append(line(self.curve_of(following), "Next line", MUTED, 2, "dash"))
         if not self.values["batch"]:
             culprit = NOTHING if following is None else through(self.raw[self.run.rows[step]])
-            traces.append(rings(culprit, "Fixed next", ACCENT, 24, "square"))
+            traces.append(rings(culprit, "Point to fix", ACCENT, 24, "square"))
         if self.equal_scale and not self.quadratic:
             traces += self._arrows(coefs[step], following)
         return traces
@@ -132,7 +146,10 @@ class PerceptronView(ClassifierView[PerceptronRun]):
             min(max(start.imag, bottom - min(up)), top - max(up)),
         )
         tip, target = base + corners[1], base + corners[2]
-        return [arrow(base, tip, reach / 7, "Normal β"), arrow(tip, target, reach / 7, "Added to β", ACCENT)]
+        return [
+            arrow(base, tip, reach / 7, "Normal β", GOOD),
+            arrow(tip, target, reach / 7, "Added to β", ACCENT),
+        ]
 
     def marks(self, step: int) -> Marks:
         return self.ringed_mistakes(self.run.coefs[step])
@@ -145,7 +162,7 @@ class PerceptronView(ClassifierView[PerceptronRun]):
     def card(self, step: int) -> Card:
         last = len(self.run.coefs) - 1
         if step < last:
-            return card(f"Update {step + 1:,}: {self._culprit(step, 'is')}", *self._update(step))
+            return card(f"Next: update {step + 1:,}, {self._culprit(step, 'is')}", *self._update(step))
         wrong = self.trace[0][-1]
         title = f"Stopped with {count(wrong, 'mistake')} left" if wrong else "Done: no mistakes are left"
         if self.run.cycle:
@@ -162,7 +179,7 @@ class PerceptronView(ClassifierView[PerceptronRun]):
         return f"point {self.rows[self.run.rows[step]] + 1:,} {verb} a mistake"
 
     def _update(self, step: int) -> list[Row]:
-        old, new = self.run.coefs[step : step + 2]
+        old, new = self._coef(step), self._coef(step + 1)
         rate = self.values["rate"]
         result = formula("= @0", vec(new, 5))
         if self.values["batch"]:
@@ -171,8 +188,11 @@ class PerceptronView(ClassifierView[PerceptronRun]):
         row = self.run.rows[step]
         sign = "+1" if self.y[row] == 0 else "−1"
         value = old[0] + self.x[row] @ old[1:]
+        lineless = "" if old[1:].any() else r"\quad \small (\beta = 0 \text{: no line})"
         return [
-            formula(r"y_i\, f(x_i) = (@0) \cdot (@1) \le 0", sign, num(value)),
+            formula(
+                r"y_i\, f(x_i) = (@0) \cdot (@1) \le 0" + lineless, sign, num(value, beside=self.rise(old))
+            ),
             formula(RULE),
             formula(
                 r"= @0 + @1 \cdot (@2) \cdot @3",
@@ -250,22 +270,13 @@ class PerceptronView(ClassifierView[PerceptronRun]):
             for index, (_, updates, end) in enumerate([own, *self.other_runs])
         ]
         ends = join(self.curve_of(coef) for coef, _, _ in self.other_runs)
+        handles = self.start_handles(START, self.run.coefs[0], 1.0)
         return Panel(
             card=card("Each start ends on another line", Grid(["", "Updates", "Separates"], rows, marked=0)),
-            caption="Drag the green line in the plane to set your start.",
+            caption="Drag the green line in the plane to set your start." if handles else OFF_SCREEN,
             plane=[line(ends, "From other starts", MUTED, 1.2)],
-            handles=[] if self.handles() else [self._start_handle()],
+            handles=handles,
         )
-
-    def _start_handle(self) -> Handle:
-        return self.start_handle(START, self.run.coefs[0], 1.0)
-
-    def handles(self) -> list[Handle]:
-        return [self._start_handle()] if self.run.coefs[0, 1:3].any() else []
-
-    def backdrop(self) -> list[Trace]:
-        start = [line(self.curve_of(self.run.coefs[0]), "", GOOD, 1.2, "dot")] if self.handles() else []
-        return super().backdrop() + start
 
     def probe_rows(self, features: Array) -> Sequence[Row]:
         return self.hyperplane_rows(features)

@@ -53,7 +53,7 @@ def surface_panel(view: "DescentView", start: Numbers) -> Panel:
         axes[0], axes[1], [trail], position, [handle], Surface(_style(across, up, terraced), heights)
     )
     sliced = view.values["intercept"] or view.quadratic
-    caption = "Drag the start here or in the plane." + " This is the slice at the current w₀." * sliced
+    caption = "Drag the green ring to start elsewhere." + " This is the slice at the current w₀." * sliced
     return Panel(chart, caption=caption + f" Drawn from {len(rows):,} points." * (len(rows) < view.used))
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from engine.budget import step_budget
 from engine.geometry import Box
 from engine.run import Array, Run
+from engine.simulate import SIMULATORS
 
 from ..scene.options import Choice, Number, Option, Place, Switch, Values
 from ..scene.points import Points
@@ -21,6 +22,8 @@ from .words import Card, Offer, Verdict, count, extra_digits, trouble
 MOST_DRAWN = 5000
 # Past this ratio of ranges, equal scales would flatten the data into a streak.
 MOST_UNEQUAL = 4.0
+# Measured columns seldom share a unit, so they give up equal scales sooner, unless right angles matter.
+MOST_UNEQUAL_MEASURED = 1.9
 Kept = TypeVar("Kept")
 AnyRun = TypeVar("AnyRun", bound=Run[Any], covariant=True)
 Table = Mapping[str, Sequence[Any] | Array]
@@ -36,7 +39,7 @@ def panel_option(**titles: str) -> Choice:
 
 def budget_option(most: int) -> Number:
     help_text = "The most steps to take. 0 leaves the choice to the method."
-    return Number("steps", "Step budget", help_text, 0, 0, most, place=Place.folded)
+    return Number("steps", "Step budget (0 is automatic)", help_text, 0, 0, most, place=Place.folded)
 
 
 class _Once:
@@ -113,6 +116,7 @@ class View(ABC, Generic[AnyRun]):
     # Tabs that are for dragging, and so of no use without the server.
     SERVER_TABS: ClassVar[frozenset[str]] = frozenset({OWN_ATTEMPT})
     LABELLED: ClassVar[bool] = True
+    RIGHT_ANGLES: ClassVar[bool] = False
     CONTENDERS: ClassVar[tuple[Contender, ...]] = ()
 
     def __init__(
@@ -323,9 +327,16 @@ class View(ABC, Generic[AnyRun]):
         return 4 + extra_digits(self.points.frame)
 
     @per_view
+    def extent(self) -> float:
+        """The picture's shorter side, beside which a coordinate can be mere rounding."""
+        return min(self.points.frame.size)
+
+    @per_view
     def equal_scale(self) -> bool:
         left, right, bottom, top = self.points.frame
-        return self.axis is None and 1 / MOST_UNEQUAL <= (right - left) / (top - bottom) <= MOST_UNEQUAL
+        strict = self.RIGHT_ANGLES or self.points.source.slug in SIMULATORS
+        most = MOST_UNEQUAL if strict else MOST_UNEQUAL_MEASURED
+        return self.axis is None and 1 / most <= (right - left) / (top - bottom) <= most
 
     @property
     def on_screen(self) -> Box:
@@ -352,6 +363,9 @@ class View(ABC, Generic[AnyRun]):
     def open_panel(self) -> tuple[str, Panel]:
         """Built anew each time, since `chores` may have got further."""
         slug = self.values["panel"] if self.values["panel"] in self.tabs else next(iter(self.tabs), "")
+        # A line that nobody chose would sway the guess.
+        if slug == OWN_ATTEMPT != self.values["panel"] and self.values["hide"] and not self.values["line"]:
+            return "", Panel(caption="Open “Try it” to draw your guess.")
         return slug, self.tabs[slug]() if slug else Panel()
 
 

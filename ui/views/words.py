@@ -14,8 +14,9 @@ from engine.run import Array
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
-def num(value: float, digits: int = 4) -> str:
-    value = float(value) + 0.0
+def num(value: float, digits: int = 4, beside: float = 0.0) -> str:
+    """`beside` is the size of the terms that the value came from. What is only their rounding reads 0."""
+    value = float(_unless_rounding(value, beside) if beside else value) + 0.0
     text = f"{value:.{digits}g}"
     if "e" in text:
         mantissa, exponent = text.split("e")
@@ -23,9 +24,18 @@ def num(value: float, digits: int = 4) -> str:
     return text.replace("-", "−").replace("inf", "∞")
 
 
-def vec(values: Iterable[float], digits: int = 4) -> str:
+def vec(values: Iterable[float], digits: int = 4, beside: float = 0.0) -> str:
     plain = values.tolist() if isinstance(values, np.ndarray) else values
-    return "(" + ", ".join([num(value, digits) for value in plain]) + ")"
+    return "(" + ", ".join([num(value, digits, beside) for value in plain]) + ")"
+
+
+def spread_entries(covariance: Array, digits: int = 4) -> str:
+    """σ² on a line, and σ₁², σ₁₂, σ₂² in the plane."""
+    first, *others = covariance.diagonal()[:2].tolist()
+    entries = [num(first, digits)]
+    for second in others:
+        entries += [num(covariance[0, 1], digits, math.sqrt(abs(first * second))), num(second, digits)]
+    return ", ".join(entries)
 
 
 def percent(share: float) -> str:
@@ -77,7 +87,7 @@ def equation(coef: Array, box: Box, digits: int = 4) -> str:
 
 
 def _unless_rounding(value: float, scale: float) -> float:
-    return value if abs(value) > 1e-11 * scale else 0.0
+    return 0.0 if abs(value) <= 1e-11 * scale else value
 
 
 @dataclass(frozen=True)
