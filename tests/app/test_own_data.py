@@ -50,7 +50,8 @@ def test_a_file_loads_privately_and_can_be_undone():
     assert visitor_of(app).scene.points is None
 
 
-def test_the_file_is_read_once_and_freed(monkeypatch):
+def test_a_large_file_is_read_once_and_freed(monkeypatch):
+    monkeypatch.setattr(table_form, "MOST_KEPT_BYTES", len(CLEAN) - 1)
     tables, read_table = [], table_form.read_table
 
     def watched(*arguments, **keywords):
@@ -62,6 +63,7 @@ def test_the_file_is_read_once_and_freed(monkeypatch):
     points = load(pick(app, app.selectbox, "Across (x)", 0))
     assert (points.columns, len(tables)) == (("id", "weight"), 1)
     assert own_data.STATE not in app.session_state
+    assert len(press(app, "Your own data").file_uploader) == 1
     del app
     assert tables[0]() is None
 
@@ -84,7 +86,7 @@ def test_a_refused_file_leaves_the_points_alone(name, content, cause):
 def test_what_is_left_out_is_said():
     app = given_file(b"My title\nu,v,class\n1,2,a\n3,oops,b\n5,6,\n7,8,b\n")
     assert "Left out 1 line above the table" in words(app.caption)
-    for part in ("2 rows of 4", "Line 4: “oops” in “v” is not a number", "Line 5: no class"):
+    for part in ("2 rows of 4", "4:** “oops” in “v” is not a number", "5:** no class"):
         assert part in words(app.warning)
     assert len(load(app)) == 2
 
@@ -104,6 +106,48 @@ def test_past_twelve_classes_the_user_picks():
     app.multiselect[0].set_value([13, 4])
     assert "leaves out 12 rows" in words(run(app).markdown)
     assert load(app).classes == ("k4", "k13")
+
+
+def test_twenty_bad_rows_are_listed_by_reason():
+    app = given_file(b"u,v,class\n" + b"1,2,a\n" * 40 + b"1,2,\n" * 21)
+    listed_lines = ", ".join(map(str, range(42, 62)))
+    assert f"The first 20: **Lines\xa0{listed_lines}:** no class." in words(app.warning)
+
+
+def test_doubtful_classes_are_pointed_out_and_can_be_left_out():
+    names = ["Zürich", "Łódź", "lodz"] * 2 + ["zurich "]
+    app = given_file("\n".join(["u,v,class", *(f"{i}.5,1,{name}" for i, name in enumerate(names))]).encode())
+    for part in ("“Zürich” and “zurich” differ", "“Łódź” and “lodz” differ", "“zurich” has only one point"):
+        assert part in words(app.warning)
+    assert "**7 points**" in words(app.markdown)
+    assert not pick(app, app.multiselect, "Classes to keep", [0, 1]).warning
+    assert load(app).classes == ("Zürich", "Łódź")
+    assert "data.csv: 4 points, 3 rows left out." in words(app.sidebar.caption)
+
+
+@pytest.mark.parametrize(("text", "columns"), [(b"1.5 2 a\n3 4 b", ("x₁", "x₂")), (b"1.5\n3\n4", ("x₁",))])
+def test_points_without_a_header_get_the_usual_axes(text, columns):
+    assert load(given_file(text)).columns == columns
+
+
+def test_the_dialog_reopens_on_the_last_table_with_its_choices():
+    app = given_file(CLEAN)
+    load(pick(app, app.selectbox, "Across (x)", 0))
+    press(run(app), "Your own data")
+    assert widget(app.selectbox, "Across (x)").value == 0
+    assert load(pick(app, app.selectbox, "Up (y)", 1)).columns == ("id", "height")
+    assert len(press(press(app, "Your own data"), "Choose other data").file_uploader) == 1
+
+
+def test_the_caption_follows_the_points_and_the_name_enters_no_link():
+    app = given_file(CLEAN, "*secret*.csv")
+    load(app)
+    assert app.sidebar.caption[0].value == r"\*secret\*\.csv\: 4 points\."
+    assert "secret" not in str(reply_of(app))
+    send(app, {"type": "add", "label": 1, "spots": [[1, 70]]})
+    assert "*secret*.csv, with your edits." in words(app.sidebar.caption)
+    send(app, {"type": "undo"}, {"type": "undo"})
+    assert "secret" not in words(app.sidebar.caption)
 
 
 def test_the_sheet_and_the_header_can_be_chosen():

@@ -2,7 +2,6 @@ import csv
 import io
 import sys
 import urllib.request
-from urllib.parse import urlsplit
 
 import numpy as np
 import psutil
@@ -10,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import METHOD_PAGES
-from tests.scene.scenes import at_step, opened, points_at
+from tests.scene.scenes import at_step, points_at
 from ui.scene.scene import Scene
 from ui.scene.scene_file import write_scene
 from ui.scene.typed import listed
@@ -35,12 +34,9 @@ def sample(n, classes=("a", "b")):
 def upload(tab, content, name="data.csv"):
     tab.press("Your own data")
     dialog = tab.page.get_by_role("dialog")
-    dialog.locator("input[type=file]").set_input_files({"name": name, "mimeType": "", "buffer": content})
+    file = {"name": name, "mimeType": "", "buffer": content} if isinstance(content, bytes) else content
+    dialog.locator("input[type=file]").set_input_files(file)
     return dialog
-
-
-def points_in(url):
-    return opened(urlsplit(url).query).points
 
 
 def shown_text(locator):
@@ -55,8 +51,22 @@ def test_an_upload_stays_out_of_the_address_and_survives_a_reload(tab):
     tab.press("Undo")
     tab.shows(points=40).press("Redo")
     expect(tab.shows(points=30).page).to_have_url(f"{tab.url}/logistic?data=tab")
+    expect(tab.sidebar).to_contain_text("data.csv: 30 points.")
     tab.page.reload()
     tab.shows(points=30)
+
+
+def test_the_dialog_reopens_with_its_choices(tab):
+    rows = [*sample(30), (0, 0, "B")]
+    dialog = upload(tab.open("logistic"), csv_of(["u", "v", "class"], rows))
+    expect(dialog).to_contain_text("“b” and “B” differ only by case")
+    dialog.get_by_label("Classes to keep").press("Backspace")
+    expect(dialog).to_contain_text("30 points")
+    dialog.get_by_text("data.csv").click()
+    tab.press("Load the points")
+    expect(tab.sidebar).to_contain_text("data.csv: 30 points, 1 row left out.")
+    tab.press("Your own data")
+    expect(dialog).to_contain_text("leaves out 1 row")
 
 
 def test_names_stay_text_in_the_dialog_and_on_every_page(tab):
@@ -98,12 +108,14 @@ def test_pasted_cells_load_after_the_dialog_was_dismissed(tab):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It reads Linux's count of the bytes written.")
-def test_an_upload_reaches_neither_the_disk_nor_the_log_and_is_freed(tab, server):
+def test_an_upload_reaches_neither_the_disk_nor_the_log_and_is_freed(tab, server, tmp_path):
     content = csv_of(["u", "v", "class"], [*sample(150_000, ("hush", "shush")), ("hush", 1, "hush")])
+    # Playwright takes long to hand over a large buffer.
+    (file := tmp_path / "hush.csv").write_bytes(content)
     tab.open("discriminant")
     process = psutil.Process(server.process.pid)
     before = process.io_counters().write_chars
-    expect(upload(tab, content, "hush.csv")).to_contain_text("150,000 points")
+    expect(upload(tab, file)).to_contain_text("150,000 points")
     assert process.io_counters().write_chars - before < len(content) / 2
     with urllib.request.urlopen(f"{server.url}/_stcore/metrics?families=cache_memory_bytes") as answer:
         kept = [line for line in answer.read().decode().splitlines() if "UploadedFileManager" in line]
@@ -113,42 +125,54 @@ def test_an_upload_reaches_neither_the_disk_nor_the_log_and_is_freed(tab, server
     assert "hush" not in server.log
 
 
-def test_an_exercise_is_typed_into_an_empty_table(tab):
+def test_an_exercise_is_typed_at_full_speed_and_the_table_holds_still(tab):
     page = tab.open("perceptron?data=empty").page
+    tab.press("Type the points")
+    first = page.get_by_label("x₁, row 1")
+    first.click()
+    for cell in ["0,01", "0.02", "-1", "-1/50", "0.01", "+1", "0", "0.03"]:
+        page.keyboard.type(cell)
+        page.keyboard.press("Tab")
+    place = first.bounding_box()
+    tab.press("Use these points")
+    expect(page.get_by_role("dialog")).to_contain_text("Row 3: it has no class yet")
+    assert first.bounding_box() == place
+    page.get_by_label("Class, row 3").fill("1")
+    tab.press("Use these points")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    points = tab.shows(points=3, outcome="converged").points()
+    assert listed(points) == [(0.01, 0.02, 1), (-0.02, 0.01, 0), (0, 0.03, 0)] and points.frame[1] < 0.1
+    tab.press("Undo")
+    expect(page.get_by_role("button", name="Type the points")).to_be_visible()
+
+
+def test_typing_outlasts_the_dialog_a_rerun_and_a_click_in_the_plane(tab):
+    page = tab.open("perceptron?data=empty").page
+    tab.press("Type the points")
+    page.get_by_label("x₁, row 1").fill("7")
+    page.get_by_role("dialog").get_by_role("button", name="Close").click()
+    page.get_by_text("The points, as a table").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    page.get_by_label("x₂, row 1").fill("8")
+    page.get_by_text("More settings").click()
+    tab.plane.click()
+    expect(page.get_by_label("Class, row 1")).to_have_value("A")
+    page.get_by_label("Class, row 2").fill("-")
+    tab.press("Use these points")
+    assert listed(tab.shows(points=2).points())[1] == (7, 8, 1)
+
+
+def test_a_larger_table_is_edited_in_a_grid(tab):
+    page = tab.open("perceptron?data=gap").page
+    before = listed(tab.points())
     page.get_by_text("The points, as a table").click()
     grid, editor = page.locator(".dvn-scroller"), page.locator(".gdg-input")
-
-    def click_row(number, across):
-        grid.click(position={"x": across, "y": 31 * number + 15})
-
-    def type_cell(text):
-        if not editor.count():
-            page.keyboard.press("Enter")
-        expect(editor).to_be_focused()
-        page.keyboard.type(text, delay=50)
-        expect(editor).to_have_value(text)
-        page.keyboard.press("Tab")
-        expect(editor).to_have_count(0)
-
-    for number, (x, y) in enumerate([("0,01", "0.02"), ("-1/50", "0.01")], 1):
-        click_row(number, 90)
-        expect(editor).to_be_focused()
-        type_cell(x)
-        expect(page.get_by_text(f"Row {number} is not used")).to_be_visible()
-        type_cell(y)
-        expect(page.get_by_text("is not used")).to_have_count(0)
-    page.keyboard.press("Enter")
-    page.get_by_role("option", name="B", exact=True).click()
-    page.wait_for_url(lambda url: 1 in points_in(url).y)
-    tab.shows(points=2, outcome="converged")
-    points = points_in(page.url)
-    assert listed(points) == [(0.01, 0.02, 0), (-0.02, 0.01, 1)] and points.frame[1] < 0.1
-
-    click_row(1, 15)
-    page.keyboard.press("Delete")
     cells = page.get_by_test_id("data-grid-canvas").locator("tbody tr td:first-child")
-    expect(cells.first).to_have_text("-1/50")
-    expect(tab.stage).not_to_have_attribute("data-points", "2")
-    tab.press("Undo")
-    tab.shows(points=2)
-    expect(cells.first).to_have_text("0.01")
+    grid.click(position={"x": 15, "y": 46})
+    page.keyboard.press("Delete")
+    expect(cells.first).to_have_text(str(before[1][0]))
+    grid.click(position={"x": 90, "y": 46})
+    page.keyboard.press("Enter")
+    editor.fill("1/4")
+    tab.press("Use these points")
+    assert listed(tab.shows(points=39).points()) == [(0.25, *before[1][1:]), *before[2:]]

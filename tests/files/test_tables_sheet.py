@@ -59,6 +59,14 @@ def test_unusable_rows_carry_the_sheets_row_numbers() -> None:
     assert data.classes == ("NA", "b", "1")
 
 
+def test_a_formulas_error_is_named_and_is_no_class() -> None:
+    rows: list[list[object]] = [*ROWS, ["#DIV/0!", 1, "b"], [1, 1, "#N/A"]]
+    data = extract(read_table(workbook(data=rows)), Choice(0, 1, 2))
+    (_, number), (_, label) = data.skipped.examples
+    assert number.startswith("“#DIV/0!” in") and label == "no class, but the error “#N/A”"
+    assert data.classes == ("NA", "b")
+
+
 def test_shared_strings_as_excel_writes_them() -> None:
     row = '<row r="4"><c r="A4"><v>5</v></c><c r="B4"><v>6</v></c><c r="C4" t="s"><v>1</v></c></row>'
     strings = "<sst><si><t>unused</t></si><si><t>Café</t></si></sst>"

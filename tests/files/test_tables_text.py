@@ -167,6 +167,7 @@ def test_unusable_rows_are_counted_with_their_true_lines() -> None:
         (7, "“1e999” in “y” is beyond the limit of ±1e+50"),
         (8, "no class"),
         (9, "more cells than there are columns"),
+        (19, "“Source: us” in “x” is not a number"),
     )
 
 

@@ -19,7 +19,8 @@ from .tables_suggest import Choice
 from .tables_table import Table
 
 MAX_LABELS = 1_000
-_EXAMPLES = 5
+_EXAMPLES = 20
+_FORMULA_ERROR = "^#([A-Z/0]+[!?]|N/A)$"
 _EVIDENCE_CELLS = 400_000
 
 
@@ -62,8 +63,12 @@ def extract(table: Table, choice: Choice, *, decimal: DecimalMark | None = None)
     if choice.label is not None:
         labels = table.column(choice.label)[0]
         usable &= as_mask(pc.not_equal(labels, ""))
+        if table.sheet is not None:
+            usable &= ~as_mask(pc.match_substring_regex(labels, _FORMULA_ERROR))
     unusable = np.flatnonzero(~usable)
-    examples = tuple((int(table.lines[i]), _reason(table, i, axes, x[i])) for i in unusable[:_EXAMPLES])
+    examples = tuple(
+        (int(table.lines[i]), _reason(table, i, axes, x[i], choice.label)) for i in unusable[:_EXAMPLES]
+    )
     if not usable.any():
         line, reason = examples[0]
         raise TableError(
@@ -78,7 +83,7 @@ def extract(table: Table, choice: Choice, *, decimal: DecimalMark | None = None)
         if choice.label == class_column(table.names) and len(classes) <= MOST_CLASSES:
             y, classes = _recoded(y, classes, table.column(choice.label + 1)[0].filter(usable))
     counts = tuple(np.bincount(y).tolist()) if classes else ()
-    columns = tuple(table.names[j] for j in axes)
+    columns = tuple(table.names[j] for j in axes) if table.has_header else Points.columns[: len(axes)]
     return Extracted(x[usable], y, columns, classes, counts, Skipped(len(unusable), examples))
 
 
@@ -111,7 +116,7 @@ def _contain(cells: pa.Array, text: str) -> Mask:
     return as_mask(pc.match_substring(cells, text))
 
 
-def _reason(table: Table, row: int, axes: list[int], values: NDArray[np.float64]) -> str:
+def _reason(table: Table, row: int, axes: list[int], values: NDArray[np.float64], label: int | None) -> str:
     for reason, rows in table.misshapen.items():
         if rows[row]:
             return reason
@@ -128,7 +133,8 @@ def _reason(table: Table, row: int, axes: list[int], values: NDArray[np.float64]
         if np.isnan(value):
             return f"{quoted(cell)} in {name} has another decimal mark than the rest"
         return f"{quoted(cell)} in {name} is beyond the limit of ±{LARGEST_VALUE:g}"
-    return "no class"
+    error = "" if label is None else table.column(label, row + 1)[0][row].as_py()
+    return f"no class, but the error {quoted(error)}" if error else "no class"
 
 
 def _classes(labels: pa.Array, usable: Mask, column: str) -> tuple[Indices, tuple[str, ...]]:

@@ -9,6 +9,8 @@ from .tables_cells import is_missing, is_number
 
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]*)?([eE][-+]?[0-9]+)?")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+# Unicode does not take these apart into a letter and an accent.
+_STROKED = str.maketrans("łøđħı", "lodhi")
 
 
 def guard(text: str, *, header: bool = False) -> str:
@@ -45,6 +47,15 @@ def display_names(cells: Iterable[str], *, header: bool = False) -> tuple[str, .
         copies.setdefault(base, 1)
         names.append(name)
     return tuple(names)
+
+
+def lookalikes(names: Iterable[str]) -> list[list[str]]:
+    """The groups of names that differ only by case or accents."""
+    groups: dict[str, list[str]] = {}
+    for name in names:
+        letters = unicodedata.normalize("NFKD", name.casefold()).translate(_STROKED)
+        groups.setdefault("".join(c for c in letters if not unicodedata.combining(c)), []).append(name)
+    return [group for group in groups.values() if len(group) > 1]
 
 
 def _tidy(cell: str) -> str:

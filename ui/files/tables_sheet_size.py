@@ -5,6 +5,7 @@ memory there ends the process. A file of two kilobytes can ask for that.
 """
 
 import io
+import re
 import zipfile
 from collections import Counter
 from collections.abc import Callable
@@ -17,6 +18,7 @@ MAX_UNPACKED = 100 * 2**20
 MAX_SHEET_CELLS = 4_000_000
 _MAX_PARTS = 5_000
 _LAST_ROW = 1_048_576
+_ERROR_TYPE = re.compile(rb"""(<(?:\w+:)?c(?=\s)[^<>]*?\st=["'])e(?=["'])""")
 
 _TOO_BIG = (
     f"The workbook unpacks to more than {MAX_UNPACKED >> 20} MB, which is the limit. "
@@ -46,7 +48,8 @@ def checked_archive(content: bytes) -> bytes:
                     xml = stream.read(part.file_size)
                 survey = _Survey(lengths, uses)
                 _scan(xml, survey.start, survey.text)
-                copy.writestr(part.filename, xml)
+                # Calamine gives an error such as #DIV/0! as an empty cell. As text it can be named.
+                copy.writestr(part.filename, _ERROR_TYPE.sub(rb"\1str", xml) if survey.has_errors else xml)
     if sum(lengths[index] * count for index, count in uses.items()) > MAX_UNPACKED:
         raise TableError(_TOO_BIG)
     return out.getvalue()
@@ -79,13 +82,14 @@ class _Survey:
         self.string = -1
         self.row = self.column = self.height = self.right = 0
         self.left = 2**31
-        self.shared = False
+        self.shared = self.has_errors = False
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         tag = tag.rpartition(":")[2]
         if tag == "c":
             self.column += 1
             self.shared = attributes.get("t") == "s"
+            self.has_errors |= attributes.get("t") == "e"
             if reference := attributes.get("r"):
                 letters = reference.rstrip("0123456789")
                 self.column, self.row = _column_number(letters.upper()), int(reference[len(letters) :])

@@ -81,15 +81,23 @@ def dials_of(source: Source) -> dict[str, float]:
     return {dial.key: source.settings[dial.key] for dial in SIMULATORS[source.slug].dials}
 
 
-def describe(points: Points) -> str:
-    """One line on the data, with its credit."""
+def describe(points: Points, origin: tuple[str, int] | None = None) -> str:
+    """One line on the data, with its credit. `origin` is a file's name and how many rows were left out."""
     slug, settings = points.source.slug, points.source.settings
-    if points.edited or slug == OWN:
-        return "Your own points." if slug in (EMPTY, OWN) else f"{TITLES[slug]}, with your edits."
+    if not len(points):
+        return "Click in the plane to place points, or type them."
+    if origin:
+        name, left_out = origin
+        if points.edited:
+            return f"{name}, with your edits."
+        rest = f", {left_out:,} row{'s' * (left_out > 1)} left out" * (left_out > 0)
+        return f"{name}: {len(points):,} point{'s' * (len(points) > 1)}{rest}."
+    if slug in (EMPTY, OWN):
+        return "Placed or typed by hand." if slug == EMPTY else "Loaded from a table."
+    if points.edited:
+        return f"{TITLES[slug]}, with your edits."
     if slug in SIMULATORS:
         return SIMULATORS[slug].about
-    if slug in SAMPLES:
-        dropped = load_sample(slug, settings["x"], settings["y"])[3]
-        gaps = f" {dropped} rows lack a value and are left out." if dropped else ""
-        return f"{SAMPLES[slug].about}{gaps} {SAMPLES[slug].credit}"
-    return "Click in the plane to place points."
+    dropped = load_sample(slug, settings["x"], settings["y"])[3]
+    gaps = f" {dropped} rows lack a value and are left out." if dropped else ""
+    return f"{SAMPLES[slug].about}{gaps} {SAMPLES[slug].credit}"

@@ -10,7 +10,7 @@ import numpy as np
 from engine.geometry import Box
 from engine.run import Array
 
-from .points import LARGEST_VALUE, Points, SceneError, frame_around
+from .points import LARGEST_VALUE, LONGEST_NAME, MOST_CLASSES, Points, SceneError, frame_around
 
 # The text of one or two coordinates, then the name of the class.
 Row = tuple[str, ...]
@@ -20,6 +20,8 @@ _DECIMAL = r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[-+]?[0-9]+)?"
 _NUMBER = re.compile(rf"({_DECIMAL})(?: ?/ ?([1-9][0-9]*))?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 LONGEST_CELL = 40
+# Ways to write the classes +1 and −1, which have the codes 0 and 1.
+_SIGNS = (("+1", "1", "+"), ("-1", "−1", "–1", "-", "−", "–"))
 # Ranges within this ratio are taken to be in the same units, and are framed for equal scales.
 _SAME_UNITS = 20
 
@@ -40,9 +42,47 @@ def point_from(row: Row, points: Points) -> Point:
     """Raises a `SceneError` that says what the row still lacks."""
     *cells, name = row
     x = [_number(cell.strip(), column) for cell, column in zip(cells, points.columns, strict=True)]
-    if name not in points.names:
+    return x[0], sum(x[1:], 0.0), code_of(name, points)
+
+
+def code_of(cell: str, points: Points) -> int:
+    code = _known_code(cell, points)
+    if code is not None:
+        return code
+    if not cell.strip():
         raise SceneError("it has no class yet")
-    return x[0], sum(x[1:], 0.0), points.names.index(name)
+    raise SceneError(f"“{_name(cell)}” would be one class more than the limit of {MOST_CLASSES}")
+
+
+def with_classes(points: Points, cells: Sequence[str]) -> Points:
+    """Starts a class for each new name in a table's class column, as far as there are codes left."""
+    codes = {cell: _known_code(cell, points) for cell in cells if cell.strip()}
+    new = dict.fromkeys(_name(cell) for cell, code in codes.items() if code is None)
+    if not new:
+        return points
+    taken = {code: cell for cell, code in codes.items() if code is not None}
+    free = [code for code in range(MOST_CLASSES) if code not in taken]
+    started = dict(zip(free, new, strict=False))
+    # Beside the classes 2 and 3, a class typed as 1 is called 1, and not A.
+    lettered = {*points.present, *range(len(points.classes))}
+    for code, cell in taken.items():
+        if code not in lettered and points.names[code] not in map(_name, codes):
+            started[code] = _name(cell)
+    size = max(len(points.classes), *(code + 1 for code in [*taken, *started]))
+    classes = tuple(started.get(code, points.names[code]) for code in range(size))
+    return replace(points, classes=classes, edited=True)
+
+
+def _name(cell: str) -> str:
+    return " ".join(cell.split())[:LONGEST_NAME]
+
+
+def _known_code(cell: str, points: Points) -> int | None:
+    """The data's own names come before the signs: a class called 1 is meant by +1, whatever its code."""
+    name = _name(cell)
+    sign = next((code for code, spellings in enumerate(_SIGNS) if name in spellings), None)
+    spellings = (cell, name, *(() if sign is None else _SIGNS[sign]))
+    return next((points.names.index(each) for each in spellings if each in points.names), sign)
 
 
 def _number(cell: str, column: str) -> float:

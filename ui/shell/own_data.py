@@ -7,6 +7,7 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from ..scene.history import MOST_SCENES
 from ..scene.packing import MOST_PACKED_POINTS
 from ..scene.points import Points, SceneError
 from ..scene.scene_file import SavedScene, is_scene_file, read_scene
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 MultiPartParser.spool_max_size = 0
 
 STATE, FILE, PASTE = "own data", "own-file", "own-paste"
+LAST_TABLE, ORIGINS = "last table", "origins"
 WITHOUT_CLASSES = "mixture"
 EXAMPLE = "height, weight, class\n172, 64.5, A\n181, 80.2, B"
 
@@ -37,9 +39,19 @@ class Draft:
 
 
 def own_data_button(visitor: Visitor, page: str) -> None:
-    st.button("Your own data", on_click=_begin, width="stretch", help="Open a table or a scene file.")
+    st.button("Your own data", on_click=_reopen, width="stretch", help="Open a table or a scene file.")
     if STATE in st.session_state:
         _dialog(visitor, page)
+
+
+def origin_of(points: Points) -> tuple[str, int] | None:
+    """The file's name and the rows left out. They are no part of the scene, so no link can hold them."""
+    origins = st.session_state.get(ORIGINS, ())
+    return next((origin for source, origin in origins if source is points.source), None)
+
+
+def _reopen() -> None:
+    st.session_state[STATE] = st.session_state.get(LAST_TABLE) or Draft()
 
 
 def _begin() -> None:
@@ -76,6 +88,7 @@ def _dialog(visitor: Visitor, page: str) -> None:
             wanted = st.button(label, type="primary", disabled=saved is None)
     if wanted and saved:
         with st.spinner("Fitting…"):
+            _remember(draft, saved.scene.points)
             _load(visitor, saved)
         st.rerun()
 
@@ -144,6 +157,15 @@ def _preview(
 
 def _page_for(points: Points, page: str) -> str:
     return page if len(points.columns) == 2 and points.classes else WITHOUT_CLASSES
+
+
+def _remember(draft: Draft, points: Points | None) -> None:
+    form = None if isinstance(draft.opened, SavedScene) else draft.opened
+    st.session_state[LAST_TABLE] = draft if form and form.is_small else None
+    if points and (form or not is_named(points)):
+        origin = draft.name, form.row_count - len(points) if form else 0
+        earlier = st.session_state.get(ORIGINS, [])[-MOST_SCENES:]
+        st.session_state[ORIGINS] = [*earlier, (points.source, origin)]
 
 
 def _load(visitor: Visitor, saved: SavedScene) -> None:

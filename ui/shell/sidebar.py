@@ -12,7 +12,8 @@ from ..scene.points import Points
 from ..scene.sources import LARGEST_SEED, OWN, SOURCE_OPTIONS, TITLES, describe, is_named, load
 from ..views.catalogue import TABLES
 from .controls import control
-from .own_data import own_data_button
+from .own_data import origin_of, own_data_button
+from .points_table import type_points_button
 from .share import share_controls
 from .text import as_text
 from .visitor import Visitor
@@ -35,7 +36,7 @@ def sidebar_state(visitor: Visitor, page: str) -> object:
         (option, values[option.key], isinstance(option, Choice) and option.labels(points))
         for option in _method_options(visitor, page)
     ]
-    return points.source, points.edited, options
+    return points.source, points.edited, not len(points), options
 
 
 def show_sidebar(visitor: Visitor, page: str) -> None:
@@ -55,7 +56,8 @@ def show_sidebar(visitor: Visitor, page: str) -> None:
 
     with st.sidebar:
         control(visitor, SOURCE, points.source.slug if named else OWN, points, partial(_pick, visitor))
-        st.caption(as_text(describe(points)))
+        st.caption(as_text(describe(points, origin_of(points))))
+        type_points_button(visitor, page)
         with st.container(key="dials"):
             show_dials(Place.sidebar)
         with st.container(horizontal=True, gap="xsmall"):
