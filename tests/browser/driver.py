@@ -188,6 +188,22 @@ class Tab:
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
 
+    def upload(self, content, name="data.csv", app=None):
+        """Gives bytes, or the file at a path, to "Your own data". `app` is the frame, if there is one."""
+        self.press("Your own data")
+        dialog = (app or self.page).get_by_role("dialog")
+        other, field = (
+            dialog.get_by_role("button", name="Choose other data"),
+            dialog.locator("input[type=file]"),
+        )
+        other.or_(field).wait_for(state="attached")
+        if other.count():
+            other.click()
+        field.set_input_files(
+            {"name": name, "mimeType": "", "buffer": content} if isinstance(content, bytes) else content
+        )
+        return dialog
+
     def go_to(self, title):
         """Follows a link in the navigation bar."""
         self.page.get_by_test_id("stHeader").get_by_role("link", name=title, exact=True).click()

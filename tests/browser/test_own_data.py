@@ -31,20 +31,12 @@ def sample(n, classes=("a", "b")):
     return [(u + 2 * (i % 2), v, classes[i % 2]) for i, (u, v) in enumerate(x)]
 
 
-def upload(tab, content, name="data.csv"):
-    tab.press("Your own data")
-    dialog = tab.page.get_by_role("dialog")
-    file = {"name": name, "mimeType": "", "buffer": content} if isinstance(content, bytes) else content
-    dialog.locator("input[type=file]").set_input_files(file)
-    return dialog
-
-
 def shown_text(locator):
     return locator.inner_text().replace("\u2060", "")
 
 
 def test_an_upload_stays_out_of_the_address_and_survives_a_reload(tab):
-    upload(tab.open("logistic?data=gap"), csv_of(["u", "v", "class"], sample(30)))
+    tab.open("logistic?data=gap").upload(csv_of(["u", "v", "class"], sample(30)))
     tab.press("Load the points")
     tab.shows(points=30)
     expect(tab.page.get_by_role("dialog")).to_have_count(0)
@@ -58,7 +50,7 @@ def test_an_upload_stays_out_of_the_address_and_survives_a_reload(tab):
 
 def test_the_dialog_reopens_with_its_choices(tab):
     rows = [*sample(30), (0, 0, "B")]
-    dialog = upload(tab.open("logistic"), csv_of(["u", "v", "class"], rows))
+    dialog = tab.open("logistic").upload(csv_of(["u", "v", "class"], rows))
     expect(dialog).to_contain_text("“b” and “B” differ only by case")
     dialog.get_by_label("Classes to keep").press("Backspace")
     expect(dialog).to_contain_text("30 points")
@@ -71,7 +63,7 @@ def test_the_dialog_reopens_with_its_choices(tab):
 
 def test_names_stay_text_in_the_dialog_and_on_every_page(tab):
     rows = [*sample(30, CLASSES), ("*x*", 1, CLASSES[0])]
-    dialog = upload(tab.open("least_squares"), csv_of([*COLUMNS, "class"], rows), "*x* :smile:.csv")
+    dialog = tab.open("least_squares").upload(csv_of([*COLUMNS, "class"], rows), "*x* :smile:.csv")
     expect(dialog).to_contain_text("30 points")
     for name in (*CLASSES, "“*x*” in “<b>x</b>”", "*x* :smile:.csv"):
         assert name in shown_text(dialog)
@@ -89,7 +81,7 @@ def test_names_stay_text_in_the_dialog_and_on_every_page(tab):
 def test_a_scene_file_opens_from_the_projectors_dials(tab):
     points = points_at([(1, 1, 0), (2, 2, 1), (0, 3, 0)])
     tab.open("margin?present=1").page.keyboard.press("d")
-    upload(tab, at_step(write_scene(Scene(points), "perceptron", points), 2), "hall.json")
+    tab.upload(at_step(write_scene(Scene(points), "perceptron", points), 2), "hall.json")
     tab.press("Open the scene")
     tab.shows(points=3, step=2)
     expect(tab.page).to_have_url(f"{tab.url}/perceptron?present=1&data=tab")
@@ -115,7 +107,7 @@ def test_an_upload_reaches_neither_the_disk_nor_the_log_and_is_freed(tab, server
     tab.open("discriminant")
     process = psutil.Process(server.process.pid)
     before = process.io_counters().write_chars
-    expect(upload(tab, file)).to_contain_text("150,000 points")
+    expect(tab.upload(file)).to_contain_text("150,000 points")
     assert process.io_counters().write_chars - before < len(content) / 2
     with urllib.request.urlopen(f"{server.url}/_stcore/metrics?families=cache_memory_bytes") as answer:
         kept = [line for line in answer.read().decode().splitlines() if "UploadedFileManager" in line]

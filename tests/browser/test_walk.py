@@ -11,7 +11,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import METHOD_PAGES
-from tests.browser.test_own_data import upload
 from ui.scene.history import MOST_SCENES
 from ui.scene.sources import load
 from ui.views.catalogue import PAGES
@@ -159,7 +158,7 @@ class Walk:
         text = "u,v,class\n" + "".join(f"{u},{v},{'pq'[label]}\n" for u, v, label in rows)
         self.settle()
         fit = self.tab.stage.get_attribute("data-fit")
-        upload(self.tab, text.encode())
+        self.tab.upload(text.encode())
         self.tab.press("Load the points")
         expect(self.tab.page.get_by_role("dialog")).to_have_count(0)
         expect(self.tab.stage).not_to_have_attribute("data-fit", fit)

@@ -11,9 +11,7 @@ def upload_points(tab, count, size=0, app=None):
     x = np.random.RandomState(0).randn(count, 2)
     rows = [f"{u:.3f},{v:.3f},{'ab'[i % 2]},{note}" for i, (u, v) in enumerate(x)]
     table = "\n".join(["u,v,class,note", *rows]).encode()
-    tab.press("Your own data")
-    field = (app or tab.page).locator("input[type=file]")
-    field.set_input_files({"name": "data.csv", "mimeType": "text/csv", "buffer": table})
+    tab.upload(table, app=app)
     tab.press("Load the points")
     return tab.shows(points=count)
 

@@ -80,8 +80,9 @@ def test_a_choice_that_the_data_does_not_offer_falls_back():
     plus = option("perceptron", "plus")
     scene = Scene().with_options("perceptron", {plus: list(plus.choices)[2]})
     two, three = (points_at([(code, 0, code) for code in range(k)]) for k in (2, 3))
-    assert scene.values("perceptron", [plus], three)["plus"] == list(plus.choices)[2]
-    assert scene.values("perceptron", [plus], two) == Scene().values("perceptron", [plus], two)
+    pair = [plus, option("perceptron", "minus")]
+    assert scene.values("perceptron", pair, three)["plus"] == list(plus.choices)[2]
+    assert scene.values("perceptron", pair, two) == Scene().values("perceptron", pair, two)
 
 
 def test_other_data_drops_only_the_options_that_belong_to_the_data():

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from ..scene.history import MOST_SCENES
 from ..scene.packing import MOST_PACKED_POINTS
@@ -110,11 +111,13 @@ def _show_inputs(draft: Draft) -> None:
 
 def _take_file() -> None:
     file = st.session_state.get(FILE)
-    st.session_state[STATE] = Draft(file.name, file.getvalue()) if file else Draft()
+    # A slow browser may still report an upload that has been read and freed.
+    if isinstance(file, UploadedFile) and STATE in st.session_state:
+        st.session_state[STATE] = Draft(file.name, file.getvalue())
 
 
 def _take_paste() -> None:
-    if PASTE in st.session_state:
+    if PASTE in st.session_state and STATE in st.session_state:
         st.session_state[STATE] = Draft("The pasted text", st.session_state[PASTE])
 
 
