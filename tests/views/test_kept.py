@@ -41,7 +41,7 @@ def test_the_picture_follows_the_chores():
 
 
 def test_the_picture_follows_a_grip_that_slides_along_its_line():
-    view = view_of("descent")
+    view = view_of("descent", panel="start")
     (before,) = shown(view, film=False)["panels"]["start"]["handles"]
     first, second = np.array(before["spots"])
     view.grips["start"] = np.array([first, (first + second) / 2])

@@ -31,7 +31,7 @@ def _by_method(view: "CompareView", head: list[str], cells: Callable[["Entry"], 
 def _error_cells(entry: "Entry") -> list[str]:
     held_out = entry.held_out
     test = "…" if held_out is None else percent_or_dash(held_out.error)
-    if held_out and held_out.unanswered:
+    if held_out and 0 < held_out.unanswered < held_out.folds:
         test += f" ({held_out.folds - held_out.unanswered} of {held_out.folds} folds)"
     return [percent_or_dash(entry.training_error), test]
 

@@ -105,7 +105,7 @@ class DescentView(ClassifierView[DescentRun]):
         *SHARED,
     )
     PANEL = panel_option(
-        surface="Surface", losses="Losses", risk="Risk", start="Start", probe="Probe", own="Try it"
+        surface="Risk surface", losses="Losses", risk="Risk", start="Start", probe="Probe", own="Try it"
     )
     SERVER_TABS = ClassifierView.SERVER_TABS | {"start"}
     CONTENDERS = (Contender("descent", "Hinge descent", BY_HINGE, two_class=True),)
@@ -185,6 +185,7 @@ class DescentView(ClassifierView[DescentRun]):
         """The verdict on a run that the units of the columns have spoilt."""
         outcome = self.run.outcome
         slow = outcome is Outcome.step_limit and (self.trend is not Trend.risen or not self.values["rate"])
+        slow |= outcome is Outcome.separable and self.errors > 0
         stuck = outcome is Outcome.stalled and self.loss is not Loss.zero_one
         askew = pinned and outcome in (Outcome.converged, Outcome.cycle, Outcome.not_separable)
         if not (slow or stuck or askew) or not self.hindrance:
@@ -254,7 +255,7 @@ class DescentView(ClassifierView[DescentRun]):
             risk,
             formula(r"w \leftarrow w - \eta\, \nabla " + ("l_i" if single else "L")),
             formula(
-                r"= @0 - @1 \cdot @2",
+                r"{= @0} \allowbreak {{} - @1 \cdot @2}",
                 old,
                 num(run.rates[step]),
                 vec(self.tidy_gradient(self.gradients[step])[shown]),

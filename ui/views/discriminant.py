@@ -173,12 +173,12 @@ class DiscriminantView(ClassifierView[DiscriminantRun]):
                 area(NOTHING if final else rim, "", colour, 0.2).eased(),
                 line(
                     join(ellipse(mean, shape, radius) for radius in radii),
-                    "Density" * (code == 0),
+                    "",
                     colour,
                     1.3,
                 ),
                 # In the class's own colour it would vanish among the points.
-                line(rim, "Covariance, to 2σ" * (code == 0), INK, 1.7, "dash").eased(),
+                line(rim, "Σ, to 2σ" * (code == 0), INK, 1.7, "dash").eased(),
             ]
         return [*traces, dots(run.means[:, :2].T, "Means", INK, 13, "cross")]
 
@@ -251,14 +251,15 @@ class DiscriminantView(ClassifierView[DiscriminantRun]):
             ["Density", "× prior", "→ P", "δₖ"], *([num(value) for value in c] for c in columns)
         )
         leaders = sorted(np.argsort(-scores)[:3])
-        odds = "; ".join(
-            f"{self.names[k]} against {self.names[j]} is {num(scores[k] - scores[j], 3, 1)}"
-            for k, j in combinations(leaders, 2)
+        pairs = list(combinations(leaders, 2))
+        odds = Grid(
+            ["", *(f"{self.names[k]} : {self.names[j]}" for k, j in pairs)],
+            [["Log-odds", *(num(scores[k] - scores[j], 3, 1) for k, j in pairs)]],
         )
         return [
             formula(r"P(k \mid x) = f_k(x)\, p_k \big/ \sum_l f_l(x)\, p_l"),
             replace(grid, marked=int(scores.argmax())),
-            f"Log-odds δₖ − δₗ: {odds}.",
+            odds if len(pairs) > 1 else f"The log-odds δₖ − δₗ of {odds.head[1]} are {odds.rows[0][1]}.",
         ]
 
     def coefficient_rows(self) -> dict[str, Array]:
