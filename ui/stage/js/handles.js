@@ -59,7 +59,8 @@ export class Handles {
    * @param {string} colour
    */
   #build({ id, name, spots }, colour) {
-    const label = name || id;
+    const alike = this.handles.filter((other) => other.name === name).map((other) => other.id);
+    const label = alike.length > 1 ? `${name} ${alike.indexOf(id) + 1}` : name || id;
     if (spots.length === 1) return [this.#knob(id, [0], label, colour)];
     const rod = svg("line", { stroke: colour });
     this.#placers.push(() => {
