@@ -10,8 +10,9 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
-# As the stage does, it asks for the other frames once edits pause.
+# As the stage does, it asks for the other frames once edits pause, or on a crowded server on Play.
 PAUSE_SECONDS = 0.35
+SHARE_PLAYED = 0.25
 PATIENCE_SECONDS = 60
 
 
@@ -59,9 +60,10 @@ class Student:
     async def _follow_up(self, due: float) -> None:
         while self.reply["progress"] is not None and time.monotonic() < due:
             await self._send({"type": "work"})
-        if time.monotonic() + PAUSE_SECONDS < due:
+        wants_film = not self.reply["crowded"] or random.random() < SHARE_PLAYED
+        if (wants_film or self.reply["unsettled"]) and time.monotonic() + PAUSE_SECONDS < due:
             await asyncio.sleep(PAUSE_SECONDS)
-            await self._send({"type": "film"})
+            await self._send({"type": "film" if wants_film else "work"})
 
     async def _send(self, edit: dict[str, Any]) -> None:
         seq = self.reply["ack"] + 1

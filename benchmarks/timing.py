@@ -24,7 +24,7 @@ def interleaved(tasks: Sequence[Task], rounds: int, clock: Clock = time.process_
 def against_target(figure: float, target: float, *, at_most: bool = False) -> str:
     """A figure with its target in brackets, marked when it misses."""
     met = figure <= target if at_most else figure >= target
-    return f"{figure:.3g} ({target:g})" + ("" if met else " **MISS**")
+    return f"{figure:{',.0f' if figure >= 100 else '.3g'}} ({target:g})" + ("" if met else " **MISS**")
 
 
 def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -2,10 +2,12 @@
 
 import os
 import random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from ui.shell.crowd import Crowd
 from ui.shell.messages import HANDLERS, MALFORMED, receive
 from ui.shell.reply import reply_to
 from ui.shell.text import as_text
@@ -74,6 +76,15 @@ def test_a_probe_does_not_refit():
     receive(visitor, message(visitor, drag))
     assert visitor.values("discriminant")["probe"] == (1, 1)
     assert visitor.view("discriminant").run is run
+
+
+def test_one_busy_visitor_is_no_crowd_and_a_crowd_goes_away(monkeypatch):
+    crowd, clock = Crowd(), SimpleNamespace(monotonic=lambda: 0.0)
+    monkeypatch.setattr("ui.shell.crowd.time", clock)
+    assert not any(crowd.is_large_with("dragging") for _ in range(200))
+    assert [crowd.is_large_with(str(seat)) for seat in range(60)][-1]
+    clock.monotonic = lambda: 10.0
+    assert not crowd.is_large_with("dragging")
 
 
 def random_edit(luck, visitor, page):

@@ -8,6 +8,7 @@ from ..scene.packing import MOST_PACKED_POINTS
 from ..stage.payload import Plain, encode, picture
 from ..views.catalogue import PAGES
 from ..views.view import View
+from .crowd import CROWD
 from .visitor import Visitor
 
 UNSAVED = f"Past {MOST_PACKED_POINTS:,} points, a reload will need the file again."
@@ -50,6 +51,7 @@ def _reply(visitor: Visitor, page: str, view: View[Any]) -> Plain:
         "address": in_lesson + links.address,
         "link": links.shared and in_lesson + links.shared,
         "saved": None if links.saved is None else saved,
+        "crowded": CROWD.is_large_with(visitor.session),
         "wantsTab": visitor.wants_tab,
         "progress": visitor.progress,
         "qr": visitor.qr,

@@ -152,7 +152,8 @@ export class Stage {
       if (isDragging()) this.#afterPause();
       else if (this.reply.progress !== null) this.#request({ type: "work" });
       else if (this.#needsNewCut()) this.#changeView({ type: "viewport", box: this.screen.plane.visible });
-      else if (!this.screen.player.complete || this.reply.unsettled) this.#askForFrames();
+      else if (!this.screen.player.complete && !this.reply.crowded) this.#askForFrames();
+      else if (this.reply.unsettled) this.#request({ type: "work" });
     }, PAUSE_MS);
   }
 

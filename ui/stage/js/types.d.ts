@@ -86,6 +86,8 @@ type Reply = Picture & {
   compact: boolean;
   /** The page around the stage is waiting for a pause in the edits to catch up. */
   unsettled: boolean;
+  /** Many are editing, so frames should not be fetched ahead of need. */
+  crowded: boolean;
   canUndo: boolean;
   canRedo: boolean;
   address: string;
