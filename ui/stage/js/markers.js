@@ -44,7 +44,7 @@ const MOST_NUMBERED = 12;
  * @param {import("./figure.js").Figure} figure
  */
 export function numberLabels(markers, figure) {
-  const numbered = markers.length > MOST_NUMBERED ? [] : markers.filter(({ row }) => row >= 0);
+  const numbered = markers.some(({ row }) => row >= MOST_NUMBERED) ? [] : markers.filter(({ row }) => row >= 0);
   return numbered.flatMap((marker) => {
     const stack = numbered.filter(({ x, y }) => x === marker.x && y === marker.y);
     const [left, top] = figure.toPixel([marker.x, marker.y]);

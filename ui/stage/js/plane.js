@@ -33,7 +33,6 @@ export class Plane {
   /** @type {Panel | undefined} */
   panel;
   viewChanged = () => {};
-  #previewing = 0;
 
   /** @param {((edit: Edit) => void) | undefined} send */
   constructor(send) {
@@ -79,8 +78,8 @@ export class Plane {
   preview(edit) {
     this.#anticipate(edit);
     // After the edit has left, so that the server need not wait for this.
-    clearTimeout(this.#previewing);
-    queueMicrotask(() => (this.#previewing = window.setTimeout(() => this.paint())));
+    const from = edit.type === "add" ? this.points.length - edit.spots.length : 0;
+    queueMicrotask(() => setTimeout(() => this.paint(from)));
   }
 
   /** @param {Edit} edit */
@@ -119,13 +118,15 @@ export class Plane {
     return [...still, ...ghost.traces, ...animated, ...(this.panel?.plane ?? [])];
   }
 
-  paint() {
+  /** @param {number} from the first point to paint, if the earlier ones are on the canvas already */
+  paint(from = 0) {
     const { canvas, figure } = this;
     const [width, height] = [figure.width, figure.height].map((size) => Math.round(size * devicePixelRatio));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    pen.clearRect(0, 0, width, height);
-    paintMarkers(pen, markersOf(this.points, this.picture, this.frame, this.look), figure, this.look, devicePixelRatio);
+    if (!from) pen.clearRect(0, 0, width, height);
+    const markers = markersOf(this.points, this.picture, this.frame, this.look).slice(from);
+    paintMarkers(pen, markers, figure, this.look, devicePixelRatio);
   }
 
   #showLegend() {

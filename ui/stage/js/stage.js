@@ -117,7 +117,7 @@ export class Stage {
     const isAwaited = pending !== "0" || player.isWaiting || this.#errands.length > 0;
     this.status.classList.toggle("waiting", !isConnected() || (isAwaited && this.outbox.waitedMs > 400));
     this.status.classList.toggle("ahead", this.outbox.edits.length > 0 && !isAwaited);
-    this.invitation.hidden = plane.points.length > 0;
+    this.invitation.toggleAttribute("hidden", plane.points.length > 0);
   }
 
   /** @param {Edit} edit */
@@ -125,7 +125,7 @@ export class Stage {
     this.screen.player.pause();
     this.#request(edit);
     if (edit.type === "add" || edit.type === "move") this.screen.plane.preview(edit);
-    this.toolbar.undo.disabled = this.toolbar.redo.disabled = false;
+    this.toolbar.showHistory();
   }
 
   /** @param {Edit} edit */

@@ -59,19 +59,25 @@ export class Toolbar {
   }
 
   show() {
-    const { reply, screen, outbox } = this.stage;
+    const { reply, screen } = this.stage;
     this.#showClasses(reply);
     refill(this.title, reply.title, () => [reply.title]);
     TOOLS.forEach(([tool], index) => (this.tools[index].ariaPressed = String(tool === hand.tool)));
     screen.root.dataset.tool = hand.tool;
-    const busy = outbox.pending.length > 0;
-    this.undo.disabled = !reply.canUndo && !busy;
-    this.redo.disabled = !reply.canRedo && !busy;
+    this.showHistory();
     const hide = reply.hidden ? "Reveal" : "Hide";
     dress(this.hide, `${hide} the result`, { icon: "hide", label: hide, help: `${hide} the result (H)` });
     this.hide.classList.toggle("calling", reply.hidden);
     if (isPresenting()) dress(this.present, "Leave", { icon: "close", help: "Leave projector mode (Esc)" });
     else dress(this.present, "Present", { icon: "present", label: "Present", help: "Fill the screen (P)" });
+  }
+
+  /** Edits that the server has not answered yet count too. */
+  showHistory() {
+    const { reply, outbox } = this.stage;
+    const { pending } = outbox;
+    this.undo.toggleAttribute("disabled", !reply.canUndo && !pending.length);
+    this.redo.toggleAttribute("disabled", !reply.canRedo && !pending.some(({ type }) => type === "undo"));
   }
 
   showKept() {
