@@ -19,7 +19,7 @@ def start_page() -> None:
         with words:
             st.title("Watch a classifier think", anchor=False)
             st.markdown(
-                "Place points in a plane, pick a method, and see every step it takes, "
+                "In Separatrix you place points in a plane, pick a method, and see every step it takes, "
                 "with the formula and the numbers beside it."
             )
             st.markdown(
