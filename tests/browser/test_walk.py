@@ -5,6 +5,7 @@ WALK_ACTIONS=2000 makes it a long one, and WALK_SEED another.
 
 import os
 import random
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
@@ -28,12 +29,8 @@ class Walk:
         start = load("blobs", n=20)
         self.model = [(*spot, label) for spot, label in zip(start.x.tolist(), start.y.tolist(), strict=True)]
         self.past, self.future = [], []
-        self.pages, self.place = ["logistic"], 0
+        self.page = "logistic"
         tab.open("logistic?data=blobs&n=20")
-
-    @property
-    def page(self):
-        return self.pages[self.place]
 
     def commit(self, model):
         self.past, self.future, self.model = [*self.past, self.model][-MOST_SCENES:], [], model
@@ -132,23 +129,25 @@ class Walk:
         expect(self.tab.stage).to_have_attribute("data-page", self.page)
 
     def switch(self):
-        page = self.luck.choice([page for page in METHOD_PAGES if page != self.page])
-        self.pages, self.place = [*self.pages[: self.place + 1], page], self.place + 1
-        self.tab.go_to(PAGES[page].title)
+        self.page = self.luck.choice([page for page in METHOD_PAGES if page != self.page])
+        self.tab.go_to(PAGES[self.page].title)
         self.arrived()
 
-    def back(self):
-        # A browser keeps only so many entries.
-        if self.place > max(0, len(self.pages) - 30):
-            self.place -= 1
-            self.tab.page.go_back()
+    def travel(self, by):
+        """The browser says where this leads: Streamlit adds entries if a rerun crosses a step back."""
+        address = self.tab.page.evaluate(
+            "(by) => navigation.entries()[navigation.currentEntry.index + by]?.url", by
+        )
+        if address:
+            self.page = urlsplit(address).path.strip("/")
+            self.tab.page.evaluate("(by) => history.go(by)", by)
             self.arrived()
 
+    def back(self):
+        self.travel(-1)
+
     def forward(self):
-        if self.place < len(self.pages) - 1:
-            self.place += 1
-            self.tab.page.go_forward()
-            self.arrived()
+        self.travel(1)
 
     def upload(self):
         rows = [
