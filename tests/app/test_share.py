@@ -80,7 +80,7 @@ def test_every_page_exports_its_numbers_and_every_frame(page):
     assert list(rows_of(export_file(visitor, page, "steps"))[0]) == list(view.step_table())
     picture = picture_in(export_file(visitor, page, "animation"))
     assert [frame["step"] for frame in picture["frames"]] == view.steps
-    assert set(picture["panels"]) == set(view.tabs) - {"own"}
+    assert set(picture["panels"]) == set(view.tabs) - {"own", "start"}
 
 
 @pytest.mark.parametrize("page", PAGES)

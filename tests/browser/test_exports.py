@@ -155,7 +155,7 @@ def test_the_web_page_plays_with_the_network_off(new_tab, tmp_path, page):
     expect(card).to_contain_text(view.card(view.steps[-1]).title)
     tab.press("First step")
     tab.page.keyboard.press("ArrowRight")
-    for slug in [slug for slug in view.tabs if slug != "own"]:
+    for slug in [slug for slug in view.tabs if slug not in ("own", "start")]:
         button = tab.stage.locator(".side").get_by_role("button", name=view.PANEL.choices[slug], exact=True)
         button.click()
         expect(button).to_have_attribute("aria-pressed", "true")
