@@ -26,6 +26,21 @@ PLAY_VIDEO = """async (url) => {
 }"""
 
 
+def test_the_menu_fills_when_its_click_travels_with_an_edit(tab):
+    tab.open("perceptron").click(0.9, 0.1)
+    expect(tab.sidebar).to_contain_text("with your edits")
+    tab.press("First step")
+    tab.shows(step=0).page.wait_for_timeout(500)
+    tab.page.evaluate(
+        """async () => {
+          document.querySelector(".tabs button:last-child").click();
+          await null;
+          document.querySelector(".st-key-export button[aria-expanded]").click();
+        }"""
+    )
+    expect(tab.page.get_by_role("button", name="QR code", exact=True)).to_be_visible()
+
+
 def open_menu(tab):
     tab.sidebar.get_by_role("button", name="Export").click()
     expect(tab.page.get_by_role("button", name="QR code", exact=True)).to_be_visible()

@@ -6,22 +6,30 @@ import streamlit as st
 
 from ..stage.component import carry_sources, last_message, show_stage
 from ..views.catalogue import PAGES
-from .below import below_state, show_below
+from .below import LIVE, below_state, show_below
 from .messages import receive
 from .navigation import enter
+from .own_data import STATE as OWN_DATA
 from .reply import reply_to
 from .session import current_visitor, follow_destination
 from .sidebar import show_sidebar, sidebar_state
 from .text import as_text
 from .visitor import Visitor
 
+FOLDED = ("more", "export", "mathematics", "glossary", OWN_DATA, *LIVE)
+
 
 def method_page(page: str) -> None:
     enter(PAGES[page].name)
     visitor = current_visitor(page)
-    framed_stage(visitor, page, lambda: (sidebar_state(visitor, page), below_state(visitor)))
+    framed_stage(visitor, page, lambda: (sidebar_state(visitor, page), below_state(visitor), _opened()))
     show_sidebar(visitor, page)
     show_below(visitor, page)
+
+
+def _opened() -> list[str]:
+    """A click that opens a folded part can arrive with a request from the stage, which reruns only that."""
+    return [key for key in FOLDED if st.session_state.get(key)]
 
 
 def framed_stage(visitor: Visitor, page: str, around: Callable[[], object], *, compact: bool = False) -> None:
