@@ -85,7 +85,7 @@ def test_the_sidebar_follows_an_edit_and_an_undo(tab):
 
 def test_a_dragged_start_reaches_the_sidebar_and_the_address(tab):
     tab.open("mixture").sidebar.get_by_text("More settings").click()
-    means = tab.sidebar.get_by_role("textbox", name="Starting means")
+    means = tab.sidebar.get_by_role("textbox", name="Starting means").first
     expect(means).to_have_value("")
     knob = tab.stage.locator("[data-handle=mean1]").bounding_box()
     tab.drag((knob["x"] + 9, knob["y"] + 9), tab.pixel(3, 70))
