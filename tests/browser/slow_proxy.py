@@ -10,6 +10,9 @@ class SlowProxy:
     def __init__(self, port, delay):
         self.port, self.delay = port, delay
         self.refusing = False
+        # While this is cleared, the connections stay open and deliver nothing.
+        self.flowing = threading.Event()
+        self.flowing.set()
         self.writers = set()
         self.loop = asyncio.new_event_loop()
         threading.Thread(target=self.loop.run_forever, daemon=True).start()
@@ -28,6 +31,7 @@ class SlowProxy:
 
     def close(self):
         self.drop()
+        self.flowing.set()
         self.loop.call_soon_threadsafe(self.server.close)
 
     async def _connect(self, reader, writer):
@@ -50,6 +54,8 @@ class SlowProxy:
     async def _deliver(self, under_way, writer):
         while parcel := await under_way.get():
             await asyncio.sleep(parcel[0] - time.monotonic())
+            if not self.flowing.is_set():
+                await asyncio.to_thread(self.flowing.wait)
             if not writer.is_closing():
                 writer.write(parcel[1])
         writer.close()

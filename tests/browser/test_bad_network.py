@@ -13,6 +13,15 @@ from tests.browser.slow_proxy import SlowProxy
 OUTAGE = re.compile(
     "Failed to load resource: net::|WebSocket connection|Client Error|Is Streamlit still running"
 )
+# Notes how many edits were pending whenever the notice went away too early.
+RECORD_BREAKS = """(notice) => {
+  const stage = notice.closest(".stage");
+  window.breaks = [];
+  new MutationObserver(() => {
+    const { pending } = stage.dataset;
+    if (pending !== "0" && !notice.checkVisibility({ visibilityProperty: true })) breaks.push(pending);
+  }).observe(notice, { attributes: true });
+}"""
 
 
 @pytest.fixture
@@ -33,11 +42,26 @@ def assert_added_in_order(tab, before, added):
     tab.problems[:] = [text for text in tab.problems if not OUTAGE.match(text)]
 
 
+def test_the_stage_says_that_it_waits_until_the_last_edit_is_answered(new_tab, proxy):
+    tab = new_tab(proxy.url).open("logistic?data=blobs&n=100")
+    tab.press("First step")
+    tab.shows(step=0)
+    notice = tab.stage.get_by_text("Waiting for the server")
+    proxy.flowing.clear()
+    click_along(tab, range(5))
+    expect(notice).to_be_visible()
+    notice.evaluate(RECORD_BREAKS)
+    proxy.delay = 0.3
+    proxy.flowing.set()
+    tab.shows(points=105)
+    expect(notice).to_be_hidden()
+    assert tab.page.evaluate("breaks") == []
+
+
 def test_edits_cross_a_slow_line_that_drops(new_tab, proxy):
     tab = new_tab(proxy.url).open("logistic?data=blobs&n=100")
     proxy.delay = 0.3
     click_along(tab, range(5))
-    expect(tab.stage.get_by_text("Waiting for the server")).to_be_visible()
     tab.answered()
     click_along(tab, range(5, 10))
     # The first of these reaches the server, and its answer is lost.

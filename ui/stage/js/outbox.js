@@ -20,12 +20,14 @@ export class Outbox {
   #inFlight = false;
   #attempts = 0;
   #timer = 0;
-  #since = 0;
+  /** When each edit was made. @type {WeakMap<Edit, number>} */
+  #made = new WeakMap();
   #heldUntil = 0;
 
-  /** How long the oldest edit has gone without any answer. */
+  /** How long the oldest edit has waited. An answer to the ones before it does not start this anew. */
   get waitedMs() {
-    return this.edits.length ? performance.now() - this.#since : 0;
+    const now = performance.now();
+    return now - (this.#made.get(this.edits[0]) ?? now);
   }
 
   get pending() {
@@ -35,10 +37,9 @@ export class Outbox {
   /** @param {Edit} edit */
   push(edit) {
     const last = this.edits.at(-1);
-    if (!last) this.#since = performance.now();
     const joined = last && Number(last.seq) > this.#sent && merged(last, edit);
     if (joined) Object.assign(last, joined);
-    else this.edits.push({ ...edit, seq: ++this.#numbered });
+    else this.edits.push(this.#number(edit));
     // Edits made together travel together.
     queueMicrotask(() => this.flush());
   }
@@ -53,13 +54,20 @@ export class Outbox {
     const edits = [...first, ...this.pending];
     this.session = session;
     this.#numbered = this.#sent = ack;
-    this.edits = edits.map((edit) => ({ ...edit, seq: ++this.#numbered }));
+    this.edits = edits.map((edit) => this.#number(edit));
+  }
+
+  /** @param {Edit} edit */
+  #number(edit) {
+    const numbered = { ...edit, seq: ++this.#numbered };
+    this.#made.set(numbered, performance.now());
+    return numbered;
   }
 
   /** @param {number} ack */
   acknowledge(ack) {
     this.edits = this.edits.filter(({ seq }) => Number(seq) > ack);
-    if (ack >= this.#sent) [this.#inFlight, this.#since] = [false, performance.now()];
+    if (ack >= this.#sent) this.#inFlight = false;
   }
 
   /** While the page changes, a request from the old one would call the change off. @param {boolean} held */

@@ -71,7 +71,7 @@ export class Stage {
       this.act(action);
     };
     addEventListener("click", onClick, { signal, capture: true });
-    const watch = setInterval(() => this.#showStatus(), 250);
+    const watch = setInterval(() => this.#showStatus(), 100);
     const alarms = new MutationObserver(dismissConnectionAlarm);
     alarms.observe(document.body, { childList: true });
     signal.onabort = () => {
