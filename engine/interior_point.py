@@ -157,6 +157,8 @@ def _if_optimal(
         and (np.abs(signed @ alpha - penalty * w) <= imbalance * terms + 1e-13 * terms[0]).all()
         and excess.min(where=alpha < 1, initial=0) >= -doubt
         and excess.max(where=alpha > 0, initial=0) <= doubt
+        # Columns many powers of ten apart can pass each test above and still leave a duality gap.
+        and abs(penalty @ w**2 - excess.sum(where=alpha == 1) - alpha.sum()) <= 1e-7 * alpha.sum()
     )
     return (w, alpha) if optimal else None
 

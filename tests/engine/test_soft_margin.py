@@ -67,6 +67,14 @@ def test_ties_on_a_grid_that_only_a_vanishing_penalty_breaks(seed, n, distance, 
     assert_optimal(x.round() * scale, y, cost)
 
 
+@pytest.mark.parametrize("seed", [104, 374, 802, 971])
+def test_a_duality_gap_is_never_called_converged(seed):
+    x = (np.random.RandomState(seed).randint(-3, 4, (10, 2)) + 1000) * [1e9, 1e-9]
+    run = fit_soft_margin(np.c_[x, x**2, x.prod(axis=1)], np.arange(10) % 2, cost=10)
+    closed = abs(run.primals[-1] - run.duals[-1]) <= 1e-6 * run.primals[-1]
+    assert closed or run.outcome != "converged"
+
+
 def test_a_high_cost_gives_the_hard_margin():
     x, y = blobs(0, 100, 3)
     assert_allclose(fit_soft_margin(x, y, cost=1e4).model.coef, fit_max_margin(x, y).model.coef)
