@@ -3,17 +3,15 @@
 Bad input raises `TableError` and nothing else. Nothing is written to disk or logged.
 """
 
+from ..scene.points import MOST_BYTES
 from .tables_extract import Extracted, Skipped, extract
-from .tables_grid import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, AmbiguousNumbers, NoTable, TableError
+from .tables_grid import AmbiguousNumbers, NoTable, TableError
 from .tables_sheet import Workbook
 from .tables_suggest import Choice
 from .tables_table import Table, build_table
 from .tables_text import decode, read_text
 
 __all__ = [
-    "MAX_BYTES",
-    "MAX_COLUMNS",
-    "MAX_ROWS",
     "AmbiguousNumbers",
     "Choice",
     "Extracted",
@@ -29,9 +27,9 @@ _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 def read_table(content: bytes | str, *, sheet: str | None = None, header: bool | None = None) -> Table:
     """Read a file's bytes, or pasted text. `sheet` and `header` override what would be picked."""
-    if len(content) > MAX_BYTES:
+    if len(content) > MOST_BYTES:
         raise TableError(
-            f"The table is larger than {MAX_BYTES >> 20} MB, which is the limit. "
+            f"The table is larger than {MOST_BYTES >> 20} MB, which is the limit. "
             "Keep only the columns you need, or a sample of the rows."
         )
     if isinstance(content, str):

@@ -8,14 +8,15 @@ import pyarrow as pa  # type: ignore[import-untyped]
 import pyarrow.compute as pc  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
-from ..scene.points import MOST_BYTES, MOST_POINTS
+from ..scene.points import MOST_POINTS
 
-MAX_BYTES, MAX_ROWS = MOST_BYTES, MOST_POINTS
 MAX_COLUMNS = 1_000
 # Titles, comments and the header stand above the data and do not count as rows.
 MAX_ROWS_ABOVE = 500
 
-TOO_MANY_ROWS = f"The table has more than {MAX_ROWS:,} rows, which is the limit. Load a sample of its rows."
+TOO_MANY_ROWS = (
+    f"The table has more than {MOST_POINTS:,} rows, which is the limit. Load a sample of its rows."
+)
 TOO_MANY_COLUMNS = (
     f"The table has more than {MAX_COLUMNS:,} columns, which is the limit. Keep only the columns you need."
 )
@@ -78,7 +79,7 @@ def gather(rows: Iterable[tuple[int, Sequence[str]]], separator: str | None) -> 
             row = row[:MAX_COLUMNS]
         widths.append(len(row))
         lines.append(line)
-        if len(lines) > MAX_ROWS + MAX_ROWS_ABOVE:
+        if len(lines) > MOST_POINTS + MAX_ROWS_ABOVE:
             raise TableError(TOO_MANY_ROWS)
         pending += row
         if len(pending) > _CELLS_PER_CHUNK:

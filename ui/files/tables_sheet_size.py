@@ -12,7 +12,8 @@ from collections.abc import Callable
 from functools import cache
 from xml.parsers import expat
 
-from .tables_grid import MAX_COLUMNS, MAX_ROWS, MAX_ROWS_ABOVE, TOO_MANY_COLUMNS, TOO_MANY_ROWS, TableError
+from ..scene.points import MOST_POINTS
+from .tables_grid import MAX_COLUMNS, MAX_ROWS_ABOVE, TOO_MANY_COLUMNS, TOO_MANY_ROWS, TableError
 
 MAX_UNPACKED = 100 * 2**20
 MAX_SHEET_CELLS = 4_000_000
@@ -115,7 +116,7 @@ class _Survey:
 def _check_extent(height: int, width: int) -> None:
     if height * width <= MAX_SHEET_CELLS and height <= _LAST_ROW:
         return  # safe to load; the limits on rows and columns apply to the chosen sheet alone
-    if height > MAX_ROWS + MAX_ROWS_ABOVE:
+    if height > MOST_POINTS + MAX_ROWS_ABOVE:
         raise TableError(TOO_MANY_ROWS + " Look for stray cells far below the table, too.")
     if width > MAX_COLUMNS:
         raise TableError(TOO_MANY_COLUMNS + " Look for stray cells far to its right, too.")

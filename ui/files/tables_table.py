@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa  # type: ignore[import-untyped]
 
-from .tables_grid import MAX_ROWS, TOO_MANY_ROWS, Grid, Indices, Mask, NoTable, TableError, quoted
+from ..scene.points import MOST_POINTS
+from .tables_grid import TOO_MANY_ROWS, Grid, Indices, Mask, NoTable, TableError, quoted
 from .tables_layout import find_layout, misshapen_rows
 from .tables_names import display_names, unguard
 from .tables_suggest import Choice, Sample, suggest
@@ -35,7 +36,7 @@ class Table:
     def row_count(self) -> int:
         return len(self.lines)
 
-    def column(self, index: int, rows: int = MAX_ROWS) -> tuple[pa.Array, Mask]:
+    def column(self, index: int, rows: int = MOST_POINTS) -> tuple[pa.Array, Mask]:
         return self.grid.column(self.places[index], slice(self.first, self.first + rows))
 
     def preview(self, rows: int = 6) -> dict[str, list[str]]:
@@ -53,7 +54,7 @@ def build_table(
 ) -> Table:
     layout = find_layout(grid, header)
     first, count = layout.first, len(grid.lines) - layout.first
-    if count > MAX_ROWS:
+    if count > MOST_POINTS:
         raise TableError(TOO_MANY_ROWS)
     if count == 0:
         raise NoTable("The table has column names but no rows. Add one row for each point.")

@@ -9,10 +9,10 @@ from itertools import islice
 
 from charset_normalizer import from_bytes
 
+from ..scene.points import MOST_POINTS
 from .tables_cells import is_missing, is_number
 from .tables_grid import (
     MAX_COLUMNS,
-    MAX_ROWS,
     PADDING,
     TOO_MANY_ROWS,
     Grid,
@@ -30,7 +30,7 @@ _DECORATION = re.compile(r'```\w*\s*|"?sep=(.)"?\s*', re.I)
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 600, 100_000
 _MAX_ROW_CHARACTERS = 1_000_000
 # A spreadsheet may save all of its 1,048,576 rows, most of them empty.
-_MAX_LINES = 6 * MAX_ROWS
+_MAX_LINES = 6 * MOST_POINTS
 
 
 def decode(content: bytes) -> str:
