@@ -102,3 +102,27 @@ def test_the_points_stay_when_the_page_changes(tab):
     tab.shows(points=41).page.go_back()
     expect(tab.verdict).to_contain_text("perceptron")
     tab.shows(points=41)
+
+
+def test_a_kept_line_and_the_axes_stay_through_a_new_sample(tab):
+    assert load("blobs", seed=2).frame != load("blobs", seed=3).frame
+    axes = tab.open("logistic?data=blobs&seed=2").visible()
+    boundary = tab.trace("Boundary")
+    tab.press("Keep this line")
+    tab.press("New sample")
+    tab.page.wait_for_url("**seed=3*")
+    assert tab.visible() == axes
+    assert tab.trace("Kept line") == boundary != tab.trace("Boundary")
+    tab.sidebar.get_by_role("combobox", name="Data").click()
+    tab.page.get_by_role("option", name="Iris").click()
+    assert tab.shows(points=150).trace("Kept line") is None
+
+
+def test_no_point_of_a_new_sample_is_out_of_sight(tab):
+    tab.open("logistic?data=blobs&n=20&seed=1")
+    for seed in range(2, 8):
+        tab.press("New sample")
+        tab.page.wait_for_url(f"**seed={seed}*")
+        left, right, bottom, top = tab.visible()
+        x = load("blobs", n=20, seed=seed).x
+        assert (x > [left, bottom]).all() and (x < [right, top]).all()

@@ -109,7 +109,7 @@ def _holding(low: float, high: float, values: Array) -> tuple[float, float]:
 
 
 def _padded(values: Array) -> tuple[float, float]:
-    """Round limits with some room, so that a new sample seldom moves the axes."""
+    """Round limits, with some room around the values."""
     low, high = float(values.min()), float(values.max())
     size = max(abs(low), abs(high))
     span = high - low if high - low > max(1e-13 * size, 1e-100) else max(size, 1.0)

@@ -49,7 +49,7 @@ def _final_picture(
     return {
         "outcome": view.outcome,
         "used": view.used,
-        "hidden": hidden,
+        "hidden": view.values["hide"],
         "frameCount": len(steps),
         "verdict": _verdict(HIDDEN if hidden else view.blocked or view.verdict()),
         "notes": _notes(view),
@@ -91,7 +91,8 @@ def _contiguous(array: object) -> Array:
 def _notes(view: View[Any]) -> list[str]:
     notes = [] if view.blocked else view.notes()
     if len(view.drawn) < len(view.points):
-        notes.append(f"{len(view.drawn):,} of {len(view.points):,} points are drawn. The fit uses all.")
+        used = "all" if view.used == len(view.points) else f"{view.used:,}"
+        notes.append(f"{len(view.drawn):,} of {len(view.points):,} points are drawn. The fit uses {used}.")
     if view.axis is None and not view.equal_scale:
         notes.append("The axes have different scales, so right angles look skewed.")
     return notes
@@ -123,7 +124,8 @@ def _plane(view: View[Any], final: list[Trace] | None, grain: Array) -> Plain:
         "titles": view.titles,
         "home": tuple(view.home),
         "cut": tuple(view.cut),
-        "anchor": f"{tuple(view.points.frame)} {view.axis}",
+        "space": f"{view.points.source.slug} {view.points.columns} {view.axis}",
+        "anchor": str(tuple(view.points.frame)),
         "equal": view.equal_scale,
         "axis": view.axis,
         "labelled": view.LABELLED,

@@ -11,8 +11,10 @@ import { markersOf, paintMarkers } from "./markers.js";
 
 const KEPT = { name: "Kept line", mode: "lines", line: { color: MUTED, width: 2.5, dash: "dashdot" } };
 const ZOOM_LIMITS = [1e-4, 100];
+// Axes that are at most this much too long for a new sample can stay.
+const ROOMIEST = 1.4;
 // It outlives a page, so that one method's line can be kept for the next.
-const ghost = { anchor: "", traces: /** @type {Trace[]} */ ([]) };
+const ghost = { space: "", traces: /** @type {Trace[]} */ ([]) };
 
 export class Plane {
   canvas = el("canvas", { class: "layer" });
@@ -55,10 +57,11 @@ export class Plane {
    * @param {Look} look
    */
   show(picture, panel, pending, look) {
-    const { home, anchor, axis, handles } = picture.plane;
-    if (anchor !== this.picture?.plane.anchor) this.wanted = home;
+    const { home, space, anchor, axis, handles } = picture.plane;
+    if (space !== this.picture?.plane.space) this.wanted = home;
+    else if (anchor !== this.picture.plane.anchor) this.wanted = steadied(this.wanted, picture);
     if (axis !== null) this.wanted = [this.wanted[0], this.wanted[1], home[2], home[3]];
-    if (anchor !== ghost.anchor) ghost.traces = [];
+    if (space !== ghost.space) ghost.traces = [];
     Object.assign(this, { picture, panel, look });
     const { x, y, label } = picture.points;
     this.points = x.map((across, row) => ({ x: across, y: y?.[row] ?? this.lineHeight, label: label[row], row }));
@@ -157,7 +160,7 @@ export class Plane {
 
   toggleGhost() {
     const keepable = this.hasGhost ? [] : this.traces(this.frame).filter(({ style }) => style.meta?.keep);
-    ghost.anchor = this.picture.plane.anchor;
+    ghost.space = this.picture.plane.space;
     ghost.traces = keepable.map(({ xy }, index) => ({ style: { ...KEPT, name: index ? "" : KEPT.name }, xy }));
     this.#showLegend();
     this.draw(this.frame);
@@ -213,4 +216,23 @@ export class Plane {
     this.surface.style.inset = `${t}px ${r}px ${b}px ${l}px`;
     figure.drawUnder([], look);
   }
+}
+
+/**
+ * The box for another sample. It moves as little as it can, so that two samples can be compared.
+ * @param {Box} box
+ * @param {Picture} picture
+ * @returns {Box}
+ */
+function steadied(box, { points, plane: { home } }) {
+  const grown = [points.x, points.y ?? []].flatMap((values, axis) => {
+    const [low, high] = [2 * axis, 2 * axis + 1];
+    const room = (box[high] - box[low]) / 100;
+    return [
+      values.some((value) => value < box[low] + room) ? Math.min(box[low], home[low]) : box[low],
+      values.some((value) => value > box[high] - room) ? Math.max(box[high], home[high]) : box[high],
+    ];
+  });
+  const snug = (/** @type {number} */ low) => grown[low + 1] - grown[low] <= ROOMIEST * (home[low + 1] - home[low]);
+  return (points.y ? [0, 2] : [0]).every(snug) ? /** @type {Box} */ (grown) : home;
 }

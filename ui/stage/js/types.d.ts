@@ -50,6 +50,9 @@ type Picture = {
     titles: [string, string];
     home: Box;
     cut: Box;
+    /** Changes with what the axes mean. */
+    space: string;
+    /** Changes with each sample, and not with an edit. */
     anchor: string;
     equal: boolean;
     axis: number | null;
