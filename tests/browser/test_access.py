@@ -73,6 +73,15 @@ def test_the_keyboard_alone_adds_moves_and_erases(tab):
     tab.shows(points=2)
 
 
+def test_a_key_held_on_a_handle_is_one_step_to_undo(tab):
+    tab.open("mixture").stage.locator("[data-handle=mean1]").focus()
+    for _ in range(8):
+        tab.page.keyboard.down("ArrowRight")
+    tab.page.keyboard.up("ArrowRight")
+    tab.answered().press("Undo")
+    expect(tab.answered().page.get_by_role("button", name="Undo")).to_be_disabled()
+
+
 def test_reduced_motion_starts_no_animation(new_tab):
     tab = new_tab(reduced_motion="reduce").open("")
     tab.page.wait_for_timeout(1500)

@@ -29,6 +29,10 @@ def test_a_copied_link_carries_the_step(new_tab):
     new_tab().open(tab.page.evaluate("navigator.clipboard.readText()")).shows(step=1)
 
 
+def test_a_links_step_waits_for_slow_work(tab):
+    tab.open("compare?data=iris&samples=50&step=1").shows(step=1)
+
+
 def test_a_reload_straight_after_an_edit_keeps_it(tab):
     tab.open("perceptron").click(0.9, 0.1)
     tab.page.reload()

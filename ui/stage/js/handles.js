@@ -104,11 +104,14 @@ export class Handles {
         end: () => (this.held = ""),
       });
     };
+    // A key that is held down is one gesture, like a drag.
+    let press = newGesture();
     knob.onkeydown = (event) => {
       const nudge = nudgeOf(event);
       if (!nudge) return;
       event.preventDefault();
-      this.#shift(id, this.#pixels(id), carried, nudge, newGesture());
+      if (!event.repeat) press = newGesture();
+      this.#shift(id, this.#pixels(id), carried, nudge, press);
     };
     return knob;
   }

@@ -75,7 +75,9 @@ export class Player {
    * @param {boolean} sameRun
    */
   load({ frames, frameCount, step }, sameRun) {
-    const keepsPlace = sameRun && frameCount === this.count && frames.length === frameCount;
+    // A link's step can be shown only once its frames are here, which may be after the result.
+    const owesStep = !this.complete && typeof step === "number";
+    const keepsPlace = sameRun && !owesStep && frameCount === this.count && frames.length === frameCount;
     [this.frames, this.count] = [frames, frameCount];
     if (!keepsPlace) {
       this.#halt();
