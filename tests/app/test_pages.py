@@ -67,6 +67,12 @@ def test_each_page_has_its_own_data_until_the_user_touches_some():
     assert reply_of(run(app.switch_page("pages/perceptron.py")))["used"] == 273
 
 
+def test_a_link_with_a_bad_step_is_refused_as_a_whole():
+    app = open_page("logistic", data="iris", step="x")
+    assert "could not be opened" in app.warning[0].value.replace("\u2060", "")
+    assert reply_of(app)["address"] == ""
+
+
 def test_a_links_step_belongs_to_its_page_alone():
     app = open_page("perceptron", step=3)
     assert reply_of(app)["step"] == 3

@@ -162,3 +162,9 @@ def test_a_step_size_below_the_engines_least_is_raised_with_a_note():
     view = view_of("descent", rate=1e-300)
     assert sent(view)["notes"] == ["The step size is raised to 1e−60, the least there can be."]
     assert view.call().keywords["rate"] == pytest.approx(1e-60, abs=0, rel=1e-12)
+
+
+def test_a_class_of_one_point_shows_no_spread():
+    view = view_of("discriminant", own_points([[0, 0], [1, 0], [0, 1], [5, 5]], [0, 0, 0, 1]))
+    grid = view.card(view.stages.index("covariances")).rows[-1]
+    assert [row[1] for row in grid.rows] == ["0.3333, −0.1667, 0.3333", "none: one point"]

@@ -6,7 +6,7 @@ import pytest
 from engine.nearest import is_separable
 from engine.rules import signs
 from engine.simulate import simulate
-from tests.views.scenes import numbers_in, sent, view_of
+from tests.views.scenes import numbers_in, own_points, sent, view_of
 from ui.scene.sources import load
 from ui.stage.payload import picture
 from ui.views import compare
@@ -104,3 +104,43 @@ def test_a_tab_that_needs_the_server_is_left_out_unless_open_and_the_view_keeps_
     shown = picture(view, film=False, every_panel=True, without=view.SERVER_TABS)
     assert ("own" in shown["panels"]) == ("own" in [tab["slug"] for tab in shown["tabs"]]) == kept
     assert "own" in sent(view)["panels"]
+
+
+def test_one_class_apart_from_three_with_the_same_mean_has_a_boundary():
+    square = np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]])
+    points = own_points(
+        np.vstack([square, square, square + np.array([2, 0]), square]), np.repeat(range(4), 4)
+    )
+    assert "same mean" not in view_of("discriminant", points).verdict().text
+
+
+@pytest.mark.parametrize("direction", [(1, 0), (0, 1), (1, 1)])
+def test_the_offer_to_fit_on_a_line_leads_to_a_fit(direction):
+    points = own_points(np.outer([0, 1, 2, 3, 10, 11, 12, 14], direction))
+    (offer,) = view_of("mixture", points).verdict().offers
+    assert view_of("mixture", points, **offer.options).outcome == "converged"
+
+
+def test_the_note_on_a_drawn_sample_counts_the_points_that_the_fit_uses():
+    view = view_of("perceptron", load("row", n=6000))
+    assert any(note.endswith("The fit uses 4,000.") for note in picture(view, film=False)["notes"])
+
+
+@pytest.mark.parametrize(("page", "options"), [("perceptron", {}), ("descent", {"single": True})])
+def test_every_point_that_a_step_follows_is_drawn(page, options):
+    view = view_of(page, load("blobs", n=20_000), steps=30, **options)
+    assert set(view.run.rows.tolist()) <= set(view.drawn.tolist())
+
+
+@pytest.mark.parametrize(
+    ("intercept", "quadratic", "held"),
+    [(True, False, "w₀."), (False, True, "w₃ to w₅."), (True, True, "w₀ and w₃ to w₅.")],
+)
+def test_the_risk_surface_names_the_weights_that_it_holds(intercept, quadratic, held):
+    view = view_of("descent", intercept=intercept, quadratic=quadratic, steps=5)
+    assert view.open_panel[1].caption.endswith(f"the current {held}")
+
+
+def test_hide_can_be_taken_back_before_there_is_a_result():
+    shown = picture(view_of("perceptron", load("empty"), hide=True), film=False)
+    assert shown["hidden"] and "hidden" not in shown["verdict"]["text"]

@@ -12,7 +12,7 @@ from .share import show_code
 from .visitor import Visitor
 
 MOST_ROWS_SHOWN = 2000
-STEPS = "Steps"
+MATHEMATICS, GLOSSARY = "mathematics", "glossary"
 
 
 def _show_numbers(visitor: Visitor, page: str) -> None:
@@ -20,11 +20,12 @@ def _show_numbers(visitor: Visitor, page: str) -> None:
     if view.blocked or view.values["hide"]:
         st.caption("The result is hidden." if view.steps else "There is no result yet.")
         return
-    for title, table in (view.tables() | {STEPS: view.step_table()}).items():
+    for title, table in view.tables().items():
         _show_table(title, table)
+    _show_table(view.STEP_TABLE, view.step_table(), " Export, in the sidebar, has them all.")
 
 
-def _show_table(title: str, table: Table) -> None:
+def _show_table(title: str, table: Table, more: str = "") -> None:
     st.markdown(f"**{title}**")
     rows = max(map(len, table.values()), default=0)
     digits = st.column_config.NumberColumn(format="%.8g")
@@ -32,7 +33,6 @@ def _show_table(title: str, table: Table) -> None:
     numeric = [name for name, column in first.items() if any(isinstance(cell, float) for cell in column[:3])]
     st.dataframe(first, hide_index=True, width="content", column_config=dict.fromkeys(numeric, digits))
     if rows > MOST_ROWS_SHOWN:
-        more = " Export, in the sidebar, has them all." * (title == STEPS)
         st.caption(f"These are the first {MOST_ROWS_SHOWN:,} of {rows:,} rows.{more}")
 
 
@@ -52,14 +52,14 @@ def below_state(visitor: Visitor) -> object:
 def show_below(visitor: Visitor, page: str) -> None:
     keep_typing()
     with st.container(key="below"):
-        _fold("mathematics", "The mathematics", lambda: show_mathematics(page))
+        _fold(MATHEMATICS, "The mathematics", lambda: show_mathematics(page))
         for key, (title, show) in LIVE.items():
             _fold(key, title, partial(show, visitor, page))
         glossary_fold()
 
 
 def glossary_fold() -> None:
-    _fold("glossary", "Glossary, with the German terms", show_glossary)
+    _fold(GLOSSARY, "Glossary, with the German terms", show_glossary)
 
 
 def _fold(key: str, title: str, show: Callable[[], None]) -> None:

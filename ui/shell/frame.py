@@ -6,17 +6,19 @@ import streamlit as st
 
 from ..stage.component import carry_sources, last_message, show_stage
 from ..views.catalogue import PAGES
-from .below import LIVE, below_state, show_below
+from .below import GLOSSARY, LIVE, MATHEMATICS, below_state, show_below
 from .messages import receive
 from .navigation import enter
 from .own_data import STATE as OWN_DATA
+from .points_table import DIALOG as TYPING
 from .reply import reply_to
 from .session import current_visitor, follow_destination
-from .sidebar import show_sidebar, sidebar_state
+from .share import MENU
+from .sidebar import MORE, show_sidebar, sidebar_state
 from .text import as_text
 from .visitor import Visitor
 
-FOLDED = ("more", "export", "mathematics", "glossary", OWN_DATA, *LIVE)
+FOLDED = (MORE, MENU, MATHEMATICS, GLOSSARY, OWN_DATA, TYPING, *LIVE)
 
 
 def method_page(page: str) -> None:

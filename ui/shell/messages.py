@@ -10,7 +10,7 @@ from engine.run import Array
 from ..files.qr import qr_image
 from ..scene import edits
 from ..scene.history import History
-from ..scene.link import from_query, parse_query
+from ..scene.link import LONGEST_LINK, from_query, parse_query
 from ..scene.points import LARGEST_VALUE, MOST_CLASSES, MOST_POINTS, Points, SceneError
 from ..scene.records import box_from
 from ..scene.scene import Scene
@@ -124,7 +124,7 @@ def _work(visitor: Visitor, page: str, edit: Edit) -> None:
 
 
 def _qr(visitor: Visitor, page: str, edit: Edit) -> None:
-    visitor.qr = qr_image(_text(edit.get("url"), 2000))
+    visitor.qr = qr_image(_text(edit.get("url"), LONGEST_LINK))
 
 
 def _lesson(visitor: Visitor, page: str, edit: Edit) -> None:

@@ -14,6 +14,7 @@ from ..scene.points import Points, SceneError
 from ..scene.scene_file import SavedScene, is_scene_file, read_scene
 from ..scene.sources import is_named
 from ..views.catalogue import PAGES, TABLES
+from .reply import UNSAVED
 from .text import as_text
 from .visitor import Visitor
 
@@ -154,7 +155,7 @@ def _preview(
         if saved.page != page:
             st.caption("A classifier needs two columns and a class, so these points open on the EM page.")
     if points and len(points) > MOST_PACKED_POINTS and not is_named(points):
-        st.caption(f"Past {MOST_PACKED_POINTS:,} points, a reload of the page will need the file again.")
+        st.caption(UNSAVED)
     return saved
 
 

@@ -18,6 +18,7 @@ from ..views.catalogue import PAGES
 from ..views.view import View
 from .visitor import Visitor
 
+MENU = "export"
 MENU_WIDTH, MENU_HEIGHT, BUTTON_WIDTH = 440, 220, 104
 # While the menu is open, a click that only shuts it must not place a point, and no tooltip may cover it.
 SHIELD = """<style>body:has(.st-key-export [aria-expanded="true"]) {
@@ -100,9 +101,7 @@ def share_controls(visitor: Visitor, page: str) -> None:
             on_click="ignore",
         )
         # Opening it reruns the page, so the menu knows of the stage's edits and costs nothing while shut.
-        menu = st.popover(
-            "Export", key="export", help="Pictures, animations, tables, code.", on_change="rerun"
-        )
+        menu = st.popover("Export", key=MENU, help="Pictures, animations, tables, code.", on_change="rerun")
         # The menu picks its side before it is filled, so its room is kept for it.
         with menu.container(width=MENU_WIDTH, height=MENU_HEIGHT, border=False, gap="xsmall"):
             if menu.open:

@@ -18,6 +18,7 @@ from .share import share_controls
 from .text import as_text
 from .visitor import Visitor
 
+MORE = "more"
 OWN_TITLE = {OWN: "Your own points"}
 SOURCE = Choice(
     "data",
@@ -67,7 +68,7 @@ def show_sidebar(visitor: Visitor, page: str) -> None:
             own_data_button(visitor, page)
         with st.container(key="method"):
             show_method(Place.sidebar)
-        more = st.expander("More settings", key="more", on_change="rerun")
+        more = st.expander("More settings", key=MORE, on_change="rerun")
         if more.open:
             with more:
                 show_dials(Place.folded)

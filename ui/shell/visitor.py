@@ -116,13 +116,14 @@ class Visitor:
     def arrive(self, query: Mapping[str, str], page: str) -> None:
         """Opens the link that the visit began with."""
         try:
+            step = int(STEP.clean(query["step"])) if "step" in query else None
             if "lesson" in query:
                 self.open_lesson(query["lesson"])
             if "lesson" not in query or "data" in query:
                 self.history, self.destination = History(from_query(query, page, TABLES)), None
                 self.show_step(None)
-            if "step" in query:
-                self.show_step(int(STEP.clean(query["step"])))
+            if step is not None:
+                self.show_step(step)
             self.wants_tab = query.get("data") == IN_TAB
         except SceneError as error:
             self.notice = f"This link could not be opened. {error}"

@@ -64,7 +64,7 @@ class ClassifierView(PaintedView[AnyRun]):
     def fitted(self, text: str) -> Verdict:
         """The verdict on a fit that went well, which may still have found nothing in the points."""
         bend = [BEND] * (not self.curved and self.errors > 0.3 * self.used)
-        if not self.curved and not self.line_of(0, -1)[1:].any() and not self.line_of(0, 1)[1:].any():
+        if not self.curved and not any(self.line_of(0, k)[1:].any() for k in range(1, len(self.groups))):
             return trouble(
                 "The classes have the same mean, so the best fit is flat and has no boundary.", BEND
             )
@@ -74,13 +74,18 @@ class ClassifierView(PaintedView[AnyRun]):
     def curved(self) -> bool:
         return self.quadratic
 
+    @property
+    def shape(self) -> str:
+        """What a linear boundary in the features is in the plane."""
+        return "conic" if self.quadratic else "line"
+
     def line_of(self, first: int, second: int) -> Array:
         """Where the final fit scores two classes the same, if its boundaries are straight."""
 
         def scores(spots: Array) -> Array:
             return np.asarray(self.model.scores(self.features(spots)))
 
-        pair = first, second % len(self.groups)
+        pair = first, second
         return self.remembered((line_between, pair), lambda: line_between(scores, *pair, self.home))
 
     def undetermined(self) -> Verdict:
@@ -90,9 +95,8 @@ class ClassifierView(PaintedView[AnyRun]):
             return prompt(
                 f"{needed} coefficients need at least {needed} points. Place {needed - self.used} more."
             )
-        shape = "conic" if self.quadratic else "line"
         return trouble(
-            f"All points lie on one {shape}, so many coefficients fit equally well. Add one off it."
+            f"All points lie on one {self.shape}, so many coefficients fit equally well. Add one off it."
         )
 
     def notes(self) -> list[str]:
@@ -247,7 +251,7 @@ class ClassifierView(PaintedView[AnyRun]):
         ]
         rows: list[Row] = [] if self.quadratic else [Grid([], scores[:MOST_IN_CARD], self.colours)]
         if len(scores) > MOST_IN_CARD:
-            return [*rows, "The other classes are under “The numbers”, below."]
+            return [*rows, f"The {'other classes' if rows else 'scores'} are under “The numbers”, below."]
         if (boundary := self.boundary_equation()) is None:
             return [*rows, "A boundary lies where the two largest are equal."]
         return [

@@ -169,15 +169,15 @@ class DescentView(ClassifierView[DescentRun]):
                     text, Offer("Pick a safe size", {"rate": None}), Offer("Line search", {"search": True})
                 )
             case Outcome.separable | Outcome.quasi_separable:
-                cause = "are separable" if self.run.outcome is Outcome.separable else "only meet on one line"
+                meeting = f"only meet on one {self.shape}"
+                cause = "are separable" if self.run.outcome is Outcome.separable else meeting
                 text = f"The classes {cause}, so the logistic risk has no minimum and ‖w‖ runs away."
                 return trouble(text, Offer("Use the hinge loss", {"loss": "hinge", "search": True}))
             case Outcome.cycle | Outcome.not_separable:
                 smooth = Offer("Use the logistic loss", {"loss": "logistic"})
                 where = "" if self.values["intercept"] else " through the origin"
                 ending = "goes round in a cycle" if self.run.outcome is Outcome.cycle else "never settles"
-                shape = "conic" if self.quadratic else "line"
-                text = f"No {shape}{where} separates these classes, so this descent {ending}."
+                text = f"No {self.shape}{where} separates these classes, so this descent {ending}."
                 return trouble(text, *(free or [smooth]))
         return self._unfinished()
 
@@ -225,6 +225,9 @@ class DescentView(ClassifierView[DescentRun]):
 
     def marks(self, step: int) -> Marks:
         return self.ringed_mistakes(self.run.coefs[step])
+
+    def highlighted(self) -> Array:
+        return self.visited(self.run.rows)
 
     @per_fit
     def risk(self) -> dict[int, float]:

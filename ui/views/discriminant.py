@@ -80,6 +80,7 @@ CURVED = (
 
 
 class DiscriminantView(ClassifierView[DiscriminantRun]):
+    STEP_TABLE = "Classes"
     DATA = "unequal"
     OPTIONS = (
         MODEL,
@@ -199,8 +200,10 @@ class DiscriminantView(ClassifierView[DiscriminantRun]):
                 )
                 return card("Find each class's mean", formula(r"\mu_k = \sum_{y_i = k} x_i \big/ n_k"), grid)
             case "covariances":
+                spreads = zip(run.class_covariances, run.counts, strict=True)
                 grid = self._by_class(
-                    ["σ₁², σ₁₂, σ₂²"], [spread_entries(own) for own in run.class_covariances]
+                    ["σ₁², σ₁₂, σ₂²"],
+                    [spread_entries(own) if n > 1 else "none: one point" for own, n in spreads],
                 )
                 rule = formula(r"\Sigma_k = \sum (x_i - \mu_k)(x_i - \mu_k)^T \big/ (n_k - 1)")
                 return card("Measure each class's spread", rule, grid)
@@ -267,9 +270,6 @@ class DiscriminantView(ClassifierView[DiscriminantRun]):
         return (
             {} if coef is None else {f"δ of {name}": row for name, row in zip(self.names, coef, strict=True)}
         )
-
-    def tables(self) -> dict[str, Table]:
-        return super().tables() | {"Classes": self.step_table()}
 
     def step_table(self) -> Table:
         run, names = self.run, self.features.names

@@ -99,6 +99,10 @@ class LabelledView(View[AnyRun]):
     def used(self) -> int:
         return len(self.rows)
 
+    def visited(self, rows: Array) -> Array:
+        """The scene's rows that the played steps follow, from the fit's row for every step."""
+        return np.asarray(self.rows[rows[[step for step in self.steps if step < len(rows)]]])
+
     def some_rows(self, most: int) -> Array:
         """Evenly from each class in turn. A plain stride would miss one, since simulated rows alternate."""
         return np.argsort(self.y, kind="stable")[:: (self.used - 1) // most + 1]

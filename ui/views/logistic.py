@@ -132,9 +132,8 @@ class LogisticView(ClassifierView[LogisticRun]):
                     "Add a point on the wrong side to get an estimate."
                 )
             case Outcome.quasi_separable:
-                apart = (
-                    "The classes only meet on one line" if len(self.groups) == 2 else "Some classes lie apart"
-                )
+                meeting = f"The classes only meet on one {self.shape}"
+                apart = meeting if len(self.groups) == 2 else "Some classes lie apart"
                 return trouble(
                     f"{apart}, so the likelihood has no maximum and part of β runs away. "
                     "Make every class overlap another to get an estimate."

@@ -156,7 +156,8 @@ class MixtureView(View[MixtureRun]):
                 text = (
                     "All points lie on one line, and no Gaussian in the plane fits that. Add a point off it."
                 )
-                return trouble(text, Offer("Fit on a line", {"on": "x1"}))
+                varies = "x1" if np.ptp(self.x[:, 0]) else "x2"
+                return trouble(text, Offer("Fit on a line", {"on": varies}))
             case Outcome.singular:
                 return trouble(
                     "All points have the same value, which leaves no variance to fit. Add another."

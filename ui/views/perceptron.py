@@ -85,7 +85,6 @@ class PerceptronView(ClassifierView[PerceptronRun]):
 
     def verdict(self) -> Verdict:
         run, updates = self.run, count(len(self.run.steps) - 1, "update")
-        shape = "conic" if self.quadratic else "line"
         easier = [] if self.features.standardise else [Offer("Standardise", {"standardise": True})]
         if run.outcome is Outcome.converged:
             text = f"The perceptron separates the classes after {updates}, and stops."
@@ -93,14 +92,18 @@ class PerceptronView(ClassifierView[PerceptronRun]):
                 return success(f"{text} {self.hindrance}, which slows it.", *easier)
             return success(text)
         if run.outcome is Outcome.step_limit:
-            text = f"A {shape} separates these classes, but the perceptron has not found one in {updates}."
+            text = (
+                f"A {self.shape} separates these classes, but the perceptron has not found one in {updates}."
+            )
             if self.hindrance:
                 return trouble(f"{text} {self.hindrance}.", *easier, *self.run_longer(STEPS))
             return trouble(text, *self.run_longer(STEPS), *easier)
-        text = f"These classes overlap, so no {shape} separates them and the perceptron never stops."
+        text = f"These classes overlap, so no {self.shape} separates them and the perceptron never stops."
         if run.cycle:
             period = count(run.cycle[1], "update")
-            text = f"No {shape} separates these classes, and the perceptron repeats itself every {period}."
+            text = (
+                f"No {self.shape} separates these classes, and the perceptron repeats itself every {period}."
+            )
             text += " It is back at β = 0, which has no line." * (not self._coef(-1)[1:].any())
         if self.quadratic:
             return trouble(f"{text} Erase the points that overlap.")
@@ -155,9 +158,7 @@ class PerceptronView(ClassifierView[PerceptronRun]):
         return self.ringed_mistakes(self.run.coefs[step])
 
     def highlighted(self) -> Array:
-        return np.asarray(
-            self.rows[self.run.rows[[step for step in self.steps if step < len(self.run.rows)]]]
-        )
+        return self.visited(self.run.rows)
 
     def card(self, step: int) -> Card:
         last = len(self.run.coefs) - 1

@@ -52,8 +52,9 @@ def surface_panel(view: "DescentView", start: Numbers) -> Panel:
     chart = Chart(
         axes[0], axes[1], [trail], position, [handle], Surface(_style(across, up, terraced), heights)
     )
-    sliced = view.values["intercept"] or view.quadratic
-    caption = "Drag the green ring to start elsewhere." + " This is the slice at the current w₀." * sliced
+    others = " and ".join(["w₀"] * view.values["intercept"] + ["w₃ to w₅"] * view.quadratic)
+    sliced = f" This is the slice at the current {others}." if others else ""
+    caption = f"Drag the green ring to start elsewhere.{sliced}"
     return Panel(chart, caption=caption + f" Drawn from {len(rows):,} points." * (len(rows) < view.used))
 
 

@@ -115,6 +115,7 @@ class View(ABC, Generic[AnyRun]):
     PANEL: ClassVar[Choice]
     # Tabs that are for dragging, and so of no use without the server.
     SERVER_TABS: ClassVar[frozenset[str]] = frozenset({OWN_ATTEMPT})
+    STEP_TABLE: ClassVar[str] = "Steps"
     LABELLED: ClassVar[bool] = True
     RIGHT_ANGLES: ClassVar[bool] = False
     CONTENDERS: ClassVar[tuple[Contender, ...]] = ()
