@@ -1,7 +1,9 @@
 """The address follows the scene, and a reload loses nothing."""
 
 import re
+import time
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -37,6 +39,24 @@ def test_a_reload_straight_after_an_edit_keeps_it(tab):
     tab.open("perceptron").click(0.9, 0.1)
     tab.page.reload()
     tab.shows(points=41)
+
+
+@pytest.mark.parametrize("leaving", ["edit", "page"])
+def test_a_slow_reload_keeps_the_points_though_the_address_moves_on_meanwhile(tab, leaving):
+    def slowly(route):
+        time.sleep(1.5)
+        route.continue_()
+
+    tab.open("perceptron").click(0.9, 0.1)
+    tab.page.wait_for_url("**points=*")
+    tab.page.route(re.compile(r"/(perceptron|margin)(\?|$)"), slowly)
+    if leaving == "page":
+        tab.go_to("Margin")
+        tab.page.wait_for_url("**/margin*")
+    else:
+        tab.click(0.8, 0.1)
+    tab.page.reload()
+    tab.shows(points=41 if leaving == "page" else 42)
 
 
 def test_a_scene_too_big_for_a_link_survives_a_reload_and_is_offered_as_a_file(tab, new_tab):

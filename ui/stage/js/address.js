@@ -6,6 +6,7 @@ const CLOUD_PREFIX = "/~/+/";
 // Browsers refuse to rewrite the address many times a second.
 const DEBOUNCE_MS = 150;
 const LONGEST_LINK = 2000;
+const QUERIES_KEPT = 20;
 
 /** The window that shows the address bar, if it is Community Cloud's frame around this one. */
 export function outerWindow() {
@@ -15,6 +16,14 @@ export function outerWindow() {
 const publicPath = () => location.pathname.replace(CLOUD_PREFIX, "/");
 
 let timer = 0;
+/** @type {string[]} */
+let recent = [];
+
+/** The last queries in the address, this one too. A slow reload asks for one that has since been replaced. */
+export function recentQueries() {
+  const shown = [window, outerWindow() ?? window].map(({ location }) => location.search);
+  return (recent = [...new Set([...shown, ...recent])].slice(0, QUERIES_KEPT));
+}
 
 /** @param {string} query */
 export function followInAddress(query) {
@@ -24,6 +33,7 @@ export function followInAddress(query) {
     const parts = [isPresenting() ? "present=1" : "", query].filter(Boolean);
     const search = parts.length ? `?${parts.join("&")}` : "";
     if (path !== location.pathname) return;
+    recent = [search, ...recentQueries()];
     if (search !== location.search) history.replaceState(history.state, "", path + search);
     const outer = outerWindow()?.history;
     outer?.replaceState(outer.state, "", publicPath() + search);

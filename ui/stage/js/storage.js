@@ -1,19 +1,19 @@
 // The tab's own copy of the scene, for after a reload.
 
-import { outerWindow } from "./address.js";
+import { outerWindow, recentQueries } from "./address.js";
 
 const LATEST = "separatrix";
 /** Points that no address holds are kept apart too, so that they outlast a visit to another link. */
 const UNLINKED = "separatrix-unlinked";
 
-/** @typedef {{ address: string, saved: Saved | null, pending: Edit[] }} Stored */
+/** @typedef {{ queries: string[], saved: Saved | null, pending: Edit[] }} Stored */
 
 /** @param {string} search */
 const isUnlinked = (search) => new URLSearchParams(search).get("data") === "tab";
 
 /** @param {Saved | null} saved @param {Edit[]} pending */
 export function store(saved, pending) {
-  const text = JSON.stringify({ address: location.search, saved, pending });
+  const text = JSON.stringify({ queries: recentQueries(), saved, pending });
   try {
     for (const key of isUnlinked(location.search) ? [LATEST, UNLINKED] : [LATEST]) sessionStorage.setItem(key, text);
   } catch {
@@ -30,7 +30,7 @@ function keptForThisVisit() {
     const { search } = new URL(visit.name);
     /** @type {Stored} */
     const last = JSON.parse(sessionStorage.getItem(isUnlinked(search) ? UNLINKED : LATEST) ?? "");
-    return isUnlinked(search) || (visit.type !== "navigate" && last.address === search) ? last : undefined;
+    return isUnlinked(search) || (visit.type !== "navigate" && last.queries.includes(search)) ? last : undefined;
   } catch {
     return undefined;
   }
