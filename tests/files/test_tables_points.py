@@ -86,3 +86,20 @@ def test_the_first_paint_needs_neither_arrow_nor_pandas():
         subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[2]).strip()
         == b"set()"
     )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "rate,n,dose\n69.7%,1.5,5%\n-3%,2.5,10%\n100%,4.5,5%\n8%,5.5,10%",
+        "rate;n;dose\n69,7 %;1,5;5%\n−3\xa0%;2,5;10%\n100 %;4,5;5%\n8 %;5,5;10%",
+    ],
+)
+def test_a_percentage_is_the_share_that_the_spreadsheet_held(text):
+    points = loaded(text)
+    assert (points.x[:, 0].tolist(), points.classes) == ([0.697, -0.03, 1, 0.08], ("5%", "10%"))
+
+
+def test_percentages_above_plain_numbers_are_a_header():
+    points = loaded("2.5 %,97.5 %\n1.5,2.5\n3.5,4.5")
+    assert (points.columns, len(points)) == (("2.5 %", "97.5 %"), 2)

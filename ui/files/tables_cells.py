@@ -11,7 +11,8 @@ def _pattern(mark: str, thousands: str) -> str:
     whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{thousands}{SPACES}][0-9]{{3}})+)"
     # "3." is how NumPy prints 3; "3," is a number with a separator after it.
     fraction = r"\.[0-9]*" if mark == "." else ",[0-9]+"
-    return f"[-+{MINUS}]?(?:{whole}(?:{fraction})?|[{mark}][0-9]+)(?:[eE][-+{MINUS}]?[0-9]+)?"
+    scale = f"[eE][-+{MINUS}]?[0-9]+|[{SPACES}]?%"
+    return f"[-+{MINUS}]?(?:{whole}(?:{fraction})?|[{mark}][0-9]+)(?:{scale})?"
 
 
 WITH_POINT, WITH_COMMA = _pattern(".", ","), _pattern(",", ".")

@@ -101,13 +101,15 @@ def _repeats_below(names: list[str], rows: list[list[str]]) -> bool:
 
 
 def _has_numbers_as_names(rows: list[list[str]]) -> bool:
-    """Headers such as `2019,2020,class`, `country,2019,2020` or pandas' `,0,1`."""
+    """Headers such as `2019,2020,class`, `country,2019,2020`, `5%,95%` or pandas' `,0,1`."""
     row, below = rows[0], rows[1:]
     if not below:
         return False
     if any(_CLASS_HEADER.fullmatch(cell) and not _repeats_below([cell], below) for cell in row):
         return True
     numbers = [cell for cell in row if is_number(cell)]
+    if numbers and all("%" in cell for cell in numbers) and not any("%" in "".join(other) for other in below):
+        return True
     if len(numbers) < 2 or not re.fullmatch(r"0|(19|20)\d\d", numbers[0]):
         return False
     if numbers != [str(int(numbers[0]) + i) for i in range(len(numbers))]:

@@ -47,8 +47,8 @@ def read_numbers(cells: pa.Array, typed: Mask) -> Readings:
 def _convert(cells: pa.Array, pattern: str, thousands: str) -> NDArray[np.float64]:
     valid = pc.match_substring_regex(cells, f"^{pattern}$")
     text = pc.replace_substring_regex(cells.filter(valid), f"[+{thousands}{SPACES}]", "")
-    for sign in MINUS:
-        text = pc.replace_substring(text, sign, "-")
+    for written, meant in {**dict.fromkeys(MINUS, "-"), "%": "e-2"}.items():
+        text = pc.replace_substring(text, written, meant)
     values = np.full(len(cells), np.nan)
     # Arrow rounds correctly, so a float written with repr comes back bit for bit.
     values[as_mask(valid)] = pc.replace_substring(text, ",", ".").cast(pa.float64()).to_numpy()

@@ -97,7 +97,7 @@ def _class_rank(column: Sample, numeric: bool, axes: int) -> int:
         return 0
     few = distinct <= _FEW
     numbers = filter(is_number, column.values)
-    whole = all(re.fullmatch(r"[-+−]?\d+([.,]0*)?([eE]\+00)?", cell) for cell in numbers)
+    whole = all(re.fullmatch(r"[-+−]?\d+([.,]0*)?([eE]\+00|\s?%)?", cell) for cell in numbers)
     recurs = 2 * distinct <= len(column.cells)
     if _CLASS_NAME.fullmatch(column.name) and (recurs or (few and whole) or not numeric):
         return 6 if column.name.lower() == "class" else 5
