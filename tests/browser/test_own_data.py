@@ -155,6 +155,18 @@ def test_typing_outlasts_the_dialog_a_rerun_and_a_click_in_the_plane(tab):
     assert listed(tab.shows(points=2).points())[1] == (7, 8, 1)
 
 
+def test_typing_outlasts_a_change_of_page(tab):
+    page = tab.open("perceptron?data=xor&n=4&noise=0").page
+    page.get_by_text("The points, as a table").click()
+    for name, cell in {"x₁": "0", "x₂": "2", "Class": "-1"}.items():
+        page.get_by_label(f"{name}, row 5").fill(cell)
+    tab.go_to("Margin")
+    tab.shows(page="margin", points=4)
+    page.locator("details:not([open])").get_by_text("The points, as a table").click()
+    tab.press("Use these points")
+    assert listed(tab.shows(points=5).points())[4] == (0, 2, 1)
+
+
 def test_a_larger_table_is_edited_in_a_grid(tab):
     page = tab.open("perceptron?data=gap").page
     before = listed(tab.points())

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from ..views.view import Table
-from .points_table import keep_typing, show_points_table
+from .points_table import show_points_table
 from .reading import show_glossary, show_mathematics
 from .share import show_code
 from .visitor import Visitor
@@ -50,7 +50,6 @@ def below_state(visitor: Visitor) -> object:
 
 
 def show_below(visitor: Visitor, page: str) -> None:
-    keep_typing()
     with st.container(key="below"):
         _fold(MATHEMATICS, "The mathematics", lambda: show_mathematics(page))
         for key, (title, show) in LIVE.items():

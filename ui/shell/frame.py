@@ -11,6 +11,7 @@ from .messages import receive
 from .navigation import enter
 from .own_data import STATE as OWN_DATA
 from .points_table import DIALOG as TYPING
+from .points_table import keep_typing
 from .reply import reply_to
 from .session import current_visitor, follow_destination
 from .share import MENU
@@ -55,6 +56,7 @@ def framed_stage(visitor: Visitor, page: str, around: Callable[[], object], *, c
 
 
 def _catch_up(visitor: Visitor, page: str) -> None:
+    keep_typing()
     receive(visitor, last_message())
     follow_destination(visitor)
     visitor.view(page)

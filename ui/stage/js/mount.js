@@ -59,9 +59,15 @@ function recovery({ page, wantsTab, saved: opened }) {
 addEventListener("popstate", () => outbox.hold(true));
 addEventListener(
   "click",
-  ({ target }) => {
-    const link = /** @type {Element} */ (target).closest("a");
-    if (link?.origin === location.origin && link.pathname !== location.pathname && !link.download) outbox.hold(true);
+  (event) => {
+    const link = /** @type {Element} */ (event.target).closest("a");
+    if (link?.origin !== location.origin || link.pathname === location.pathname || link.download) return;
+    // Streamlit drops what is typed in the table of points when the page changes, unless a request carries it first.
+    const plain = event.isTrusted && !(event.ctrlKey || event.metaKey || event.shiftKey);
+    if (!plain || !stage || !document.querySelector(".st-key-points details[open]")) return outbox.hold(true);
+    event.preventDefault();
+    event.stopPropagation();
+    stage.afterRoundTrip(() => link.click());
   },
   { capture: true },
 );

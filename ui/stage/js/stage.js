@@ -216,6 +216,12 @@ export class Stage {
     );
   }
 
+  /** @param {() => void} act */
+  afterRoundTrip(act) {
+    this.#request({ type: "work" });
+    this.#when(() => true, act);
+  }
+
   /**
    * Acts once every edit is answered and `ready` holds, which may be at once.
    * @param {() => boolean} ready
