@@ -13,6 +13,7 @@ CLIPPED = """(stage) => [stage, ...stage
   .querySelectorAll(".card, .side, .linked, .toolbar, .player, .legend")]
   .filter((part) => part.scrollHeight > part.clientHeight + 2 || part.scrollWidth > part.clientWidth + 2)
   .map((part) => part.className)"""
+ONE_LINE = "(title) => title.scrollHeight < 1.5 * title.clientHeight"
 
 
 @pytest.mark.parametrize("page", METHOD_PAGES)
@@ -27,6 +28,7 @@ def test_the_stage_fills_a_projector(tab, page):
             assert tab.stage.evaluate(CLIPPED) == [], (width, key)
             assert tab.stage.evaluate(SMALLEST_TEXT) >= smallest, (width, key)
         assert tab.stage.bounding_box() == {"x": 0, "y": 0, "width": width, "height": height}
+        assert tab.stage.locator(".toolbar .title").evaluate(ONE_LINE), width
         assert tab.plane.bounding_box()["height"] >= 2 / 3 * height
 
 
@@ -89,6 +91,15 @@ def test_the_result_can_be_hidden_and_revealed(tab):
     tab.press("Reveal the result")
     expect(tab.verdict).to_contain_text("band")
     assert tab.trace("Boundary") == boundary
+
+
+def test_a_hidden_result_stays_hidden_on_the_next_method(tab):
+    tab.open("perceptron?data=gap&present=1").page.keyboard.press("h")
+    tab.page.keyboard.press("n")
+    expect(tab.shows(page="margin").verdict).to_contain_text("hidden")
+    tab.press("Reveal the result")
+    tab.page.keyboard.press("Shift+N")
+    expect(tab.shows(page="perceptron").verdict).to_contain_text("separates")
 
 
 def test_the_qr_code_is_made_locally(tab):

@@ -16,6 +16,7 @@ from ..scene.records import box_from
 from ..scene.scene import Scene
 from ..scene.sources import EMPTY
 from ..views.catalogue import TABLES
+from ..views.view import HIDE
 from .visitor import Visitor
 
 Edit = Mapping[str, Any]
@@ -137,7 +138,8 @@ def _lesson(visitor: Visitor, page: str, edit: Edit) -> None:
 def _turn(visitor: Visitor, page: str, edit: Edit) -> None:
     pages = list(TABLES)
     visitor.destination = pages[(pages.index(page) + (-1 if edit.get("back") else 1)) % len(pages)]
-    visitor.show_step(None)
+    # A lecturer who is asking the room must not give the next method's answer away.
+    visitor.set_options(visitor.destination, {HIDE: visitor.values(page)["hide"]})
 
 
 def _restore(visitor: Visitor, page: str, edit: Edit) -> None:
