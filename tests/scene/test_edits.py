@@ -112,6 +112,11 @@ def test_a_frame_that_serves_holds_still(typed):
     assert retype(EMPTY, [], typed).frame == BLANK_FRAME
 
 
+def test_a_small_exercise_keeps_the_origin_in_sight():
+    left, _, bottom, _ = retype(EMPTY, [], [(3, 3, 0), (4, 3, 0), (1, 1, 1)]).frame
+    assert left < 0 and bottom < 0
+
+
 def test_a_typed_change_keeps_an_edit_that_crossed_it():
     clicked = edits.add(THREE, at([[9.0, 9.0]]), 0, None)
     after = retype(clicked, listed(THREE), [(0, 0, 0), (1, 6, 1), (2, 7, 1)])

@@ -124,6 +124,10 @@ def _in_view(x: Array, frame: Box) -> Box:
         spans = far_corner - corner
     elif spans.min() == 0 or spans.max() <= _SAME_UNITS * spans.min():
         spans = np.maximum(spans, spans.max() / 2)
+    # An exercise near the origin keeps it in sight, since the first lines of a run pass close to it.
+    if (corner < 0).all() and (far_corner > 0).all() and (np.maximum(low, -high) <= spans / 2).all():
+        low, high = np.minimum(low, 0), np.maximum(high, 0)
+        spans = np.maximum(spans, high - low)
     if (corner < low).all() and (high < far_corner).all() and (spans > (far_corner - corner) / 4).all():
         return frame
     reach = 0.6 * np.minimum(spans, 2 * LARGEST_VALUE)
