@@ -144,3 +144,27 @@ def test_the_risk_surface_names_the_weights_that_it_holds(intercept, quadratic, 
 def test_hide_can_be_taken_back_before_there_is_a_result():
     shown = picture(view_of("perceptron", load("empty"), hide=True), film=False)
     assert shown["hidden"] and "hidden" not in shown["verdict"]["text"]
+
+
+def test_the_spread_of_angles_does_not_depend_on_a_columns_unit():
+    x, y = simulate("blobs", 100, 1)
+
+    def spread(points):
+        view = view_of("compare", points, methods="lda", samples=20)
+        return view.angle_spread(view.entries[0])
+
+    stretched = own_points(x * [1e4, 1], y)
+    assert spread(stretched) == spread(own_points(stretched.x / stretched.frame.size, y)) != "0.0°"
+
+
+def test_methods_with_no_answer_on_any_fold_are_not_said_to_lack_some():
+    x, y = simulate("blobs", 200, 1)
+    view = view_of("compare", own_points(x, y), methods="lda,perceptron,margin")
+    assert view.verdict().text.endswith("Perceptron and Max margin have no answer.")
+
+
+def test_compare_names_the_pair_that_a_two_class_method_leaves():
+    view = view_of("compare", load("iris"), methods="least_squares,lda,logistic,soft")
+    assert view.notes()[0].startswith("setosa against versicolor, on 100 of 150 points.")
+    assert set(view.step_table()["classes"]) == {"setosa against versicolor"}
+    assert len({entry.pen[0] for entry in view.entries}) == 4

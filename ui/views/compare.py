@@ -1,7 +1,7 @@
 """Several classifiers on the same points. Each step of the player adds one."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import cycle
@@ -38,9 +38,22 @@ REASONS = {
     Outcome.singular: "a singular matrix",
     Outcome.too_few_points: "too few points",
 }
+MOST_IN_CARD = 5
 UNFINISHED = "did not finish"
 MOST_RESAMPLED_POINTS = 4_000_000
 FIRST_SECONDS, LATER_SECONDS = 0.03, 0.25
+
+
+def _pens_for(slugs: Sequence[str]) -> dict[str, Pen]:
+    """Each method's own pen, in a spare colour if an earlier method has that one."""
+    own = dict(zip(CONTENDERS, cycle(PENS)))
+    spare = [colour for colour in (INK, ALERT, GOOD, ACCENT) if all(own[slug][0] != colour for slug in slugs)]
+    pens: dict[str, Pen] = {}
+    for slug in slugs:
+        colour, width, dash = own[slug]
+        taken = any(pen[0] == colour for pen in pens.values())
+        pens[slug] = spare.pop(0) if taken and spare else colour, width, dash
+    return pens
 
 
 class Entry(Trial):
@@ -64,6 +77,7 @@ class Entry(Trial):
 
 class CompareView(LabelledView[Run[Any]]):
     DATA = "blobs"
+    STEP_TABLE = "Methods"
     OPTIONS = OPTIONS
     PANEL = panel_option(errors="Errors", spread="Resamples", coefficients="α and β")
 
@@ -73,10 +87,8 @@ class CompareView(LabelledView[Run[Any]]):
 
     @per_fit
     def entries(self) -> list[Entry]:
-        pens = dict(zip(CONTENDERS, cycle(PENS)))
-        return [
-            Entry(CONTENDERS[slug], pens[slug], Sample(self.x, self.y)) for slug in self.values["methods"]
-        ]
+        pens = _pens_for(self.values["methods"])
+        return [Entry(CONTENDERS[slug], pen, Sample(self.x, self.y)) for slug, pen in pens.items()]
 
     @property
     def samples(self) -> int:
@@ -161,7 +173,9 @@ class CompareView(LabelledView[Run[Any]]):
             text += " " + (lacking[0].gap_in_folds or f"{lacking[0].contender.name} has no answer.")
         elif lacking:
             names = listed([entry.contender.name for entry in lacking])
-            text += f" {names} have no answer{' on some folds' * (self.truth is None)}."
+            partly = [entry.test_error is not None for entry in lacking]
+            where = f" on some{' or all' * (not all(partly))} folds" if any(partly) else ""
+            text += f" {names} have no answer{where}."
         offers = [] if self.samples else [Offer("Resample", {"samples": MOST_SAMPLES, "panel": "spread"})]
         return success(text, *offers)
 
@@ -237,22 +251,30 @@ class CompareView(LabelledView[Run[Any]]):
         if self._degree(entry) == 2 or len(self.groups) > 2 or len(entry.resampled) < 2:
             return "–"
         normals = [line_between(model.scores, 0, 1, self.home)[1:] for model in entry.resampled]
-        return f"{angle_deviation(normals):.1f}°"
+        # In unlike units every line is nearly parallel to one axis, however much it turns in the picture.
+        stretch = (1, 1) if self.equal_scale else self.points.frame.size
+        return f"{angle_deviation(np.multiply(normals, stretch)):.1f}°"
 
     @per_fit
     def equations(self) -> list[str]:
         return [self._equation(entry, 4) for entry in self.entries]
 
     def card(self, step: int) -> Card:
-        rows = [
-            [entry.contender.name, text] for entry, text in zip(self.entries, self.equations, strict=True)
-        ][:step]
-        colours = [entry.pen[0] for entry in self.entries[:step]]
+        # With many methods only the latest are listed, which leaves room for the table of errors.
+        crowded = len(self.entries) > MOST_IN_CARD
+        shown = range(max(step - 3, 0) if crowded else 0, step)
+        rows = [[self.entries[index].contender.name, self.equations[index]] for index in shown]
+        colours = [self.entries[index].pen[0] for index in shown]
         if self.truth and self.truth.degree == 1 and len(self.groups) == 2:
             rows.append(["Bayes", equation(line_between(self.truth.rule.scores, 0, 1, self.home), self.home)])
             colours.append(MUTED)
-        marked = step - 1 if 0 < step < self.steps[-1] else None
-        return card("Boundaries", Grid([], rows, colours, marked), "Each step adds one method." * (not step))
+        marked = len(shown) - 1 if 0 < step < self.steps[-1] else None
+        title = (
+            f"Boundaries {shown[0] + 1} to {step}. All are under “The numbers”"
+            if shown.start
+            else "Boundaries"
+        )
+        return card(title, Grid([], rows, colours, marked), "Each step adds one method." * (not step))
 
     def panels(self) -> dict[str, Callable[[], Panel]]:
         builders = {"errors": errors_panel, "spread": spread_panel}
@@ -263,6 +285,7 @@ class CompareView(LabelledView[Run[Any]]):
     def step_table(self) -> Table:
         return {
             "method": [entry.contender.name for entry in self.entries],
+            "classes": [" against ".join(self.names)] * len(self.entries),
             "outcome": [str(entry.run.outcome) for entry in self.entries],
             "boundary": [self._equation(entry, 6) for entry in self.entries],
             "training error": [entry.training_error for entry in self.entries],

@@ -40,9 +40,8 @@ def errors_panel(view: "CompareView") -> Panel:
     grid = _by_method(view, ["Training", "Test"], _error_cells)
     if view.truth is None:
         caption = "Test: 5-fold cross-validation, stratified and seeded."
-        return Panel(
-            card=card("Errors", grid, *(entry.gap_in_folds for entry in view.entries)), caption=caption
-        )
+        gaps = [entry.gap_in_folds for entry in view.entries]
+        return Panel(card=card("Errors", grid, *gaps), caption=caption)
     exact = view.truth.error
     bayes = [
         "Bayes rule",
@@ -70,7 +69,8 @@ def spread_panel(view: "CompareView") -> Panel:
     done = len(view.entries[-1].resampled) + view.entries[-1].unanswered
     title = f"Over {done} {kind}" if done == view.samples else f"Over {done} of {view.samples} {kind} so far"
     chart = _strips(view) if len(view.entries) <= MOST_CHARTED else None
-    return Panel(chart, card(title, _by_method(view, ["Error", "Angle ±", "No answer"], cells)))
+    caption = "" if view.equal_scale else "Angles are measured with both axes scaled to the same length."
+    return Panel(chart, card(title, _by_method(view, ["Error", "Angle ±", "No answer"], cells)), caption)
 
 
 def _strips(view: "CompareView") -> Chart:

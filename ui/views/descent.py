@@ -150,7 +150,9 @@ class DescentView(ClassifierView[DescentRun]):
             return hindered
         match self.run.outcome:
             case Outcome.converged if pinned:
-                return trouble(f"The best line through the origin still gets {self.errors_phrase()}.", *free)
+                return trouble(
+                    f"Through the origin, the least risk still leaves {self.errors_phrase()}.", *free
+                )
             case Outcome.converged:
                 return success(f"Descent reaches the least risk in {taken}, and gets {self.errors_phrase()}.")
             case Outcome.stalled if self.loss is Loss.zero_one:

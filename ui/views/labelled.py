@@ -156,7 +156,8 @@ class LabelledView(View[AnyRun]):
     def notes(self) -> list[str]:
         notes = super().notes()
         if self.used < len(self.points):
-            notes.append("The faint points belong to other classes, and are not used.")
+            pair = " against ".join(self.names)
+            notes.append(f"{pair}, on {self.used:,} of {len(self.points):,} points. Faint ones are unused.")
         if self.features.standardise:
             notes.append("The numbers are for the standardised columns z₁ and z₂.")
         return notes
