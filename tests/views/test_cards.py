@@ -168,3 +168,15 @@ def test_a_class_of_one_point_shows_no_spread():
     view = view_of("discriminant", own_points([[0, 0], [1, 0], [0, 1], [5, 5]], [0, 0, 0, 1]))
     grid = view.card(view.stages.index("covariances")).rows[-1]
     assert [row[1] for row in grid.rows] == ["0.3333, −0.1667, 0.3333", "none: one point"]
+
+
+@pytest.mark.parametrize(("page", "tab"), [("descent", "risk"), ("perceptron", "mistakes")])
+@pytest.mark.parametrize("steps", [300, 5000])
+def test_a_jumping_value_is_joined_only_from_one_step_to_the_next(page, tab, steps):
+    options = {"loss": "perceptron"} if page == "descent" else {}
+    view = view_of(page, load("blobs"), steps=steps, **options)
+    joined, *apart = view.tabs[tab]().chart.still
+    last = len(view.run.steps) - 1
+    assert last > 100 and (np.diff(joined.xy[0]) == 1).all()
+    assert [trace.style["mode"] for trace in apart] == ["markers"] * (last > 400)
+    assert (apart or [joined])[-1].xy[0, -1] == last

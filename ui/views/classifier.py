@@ -40,6 +40,7 @@ from .words import (
 )
 
 MOST_IN_CARD = 3
+MOST_CHARTED_STEPS, MOST_CHARTED_TERMS = 400, 1_000_000
 Row = Formula | Grid | str
 OFF_SCREEN = "The starting line is outside the picture. Set it under “More settings”."
 BEND = Offer("Try quadratic features", {"quadratic": True})
@@ -57,6 +58,13 @@ class ClassifierView(PaintedView[AnyRun]):
     def objective(self, coef: Array) -> tuple[str, float, float] | None:
         """For two classes: the objective's name, its value for a line at its best, and the fit's."""
         return None
+
+    @per_fit
+    def charted(self) -> list[int]:
+        """Every step, if a pass over the points for each is cheap. Otherwise those that are played."""
+        total = len(self.run.steps)
+        cheap = total <= min(MOST_CHARTED_STEPS, MOST_CHARTED_TERMS // self.used)
+        return list(range(total)) if cheap else self.steps
 
     def errors_phrase(self) -> str:
         return f"{self.errors:,} of {count(self.used, 'point')} wrong" if self.errors else "every point right"

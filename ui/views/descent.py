@@ -18,7 +18,7 @@ from ..scene.options import Choice, Number, Place, Switch
 from .classifier import OFF_SCREEN, ClassifierView, Row
 from .classifier_options import MINUS, PLUS, QUADRATIC, SHARED, STANDARDISE, start_option
 from .ink import ACCENT, ALERT, GOOD, INK, MUTED, Trace, dots, line, path, rings, through
-from .panels import Axis, Chart, Panel, series
+from .panels import Axis, Chart, Panel, jagged_series
 from .risk_surface import surface_panel
 from .view import Call, Contender, Marks, Table, budget_option, panel_option, per_fit, thinned
 from .words import Card, Offer, Verdict, card, count, formula, num, success, trouble, vec
@@ -276,13 +276,19 @@ class DescentView(ClassifierView[DescentRun]):
         return {
             "surface": lambda: surface_panel(self, START),
             "losses": self._losses_panel,
-            "risk": lambda: Panel(series("Risk L(w)", self.steps, list(self.risk.values()), include=[0])),
+            "risk": self._risk_panel,
             "start": self._start_panel,
             "probe": self.probe_panel,
             "own": lambda: self.own_panel(
                 caption="A line does not fix ‖w‖, so yours is scored at its best one."
             ),
         }
+
+    def _risk_panel(self) -> Panel:
+        values = self.remembered(
+            risks, lambda: risks(self.loss, self.run.coefs[self.charted], self.x, self.y)
+        )
+        return Panel(jagged_series("Risk L(w)", self.charted, values))
 
     def _start_panel(self) -> Panel:
         coef, intercept = self.run.coefs[0], self.values["intercept"]

@@ -1,7 +1,7 @@
 """What a view puts beside the plane: charts, cards, and anything that can be dragged."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -98,6 +98,17 @@ def series(
         [*others, trace],
         lambda step: [now(through((step, at[step])))],
     )
+
+
+def jagged_series(title: str, steps: Sequence[int], values: Array, step_title: str = "Step") -> Chart:
+    """For a value that jumps about: a line across skipped steps would draw a calm that is not there."""
+    chart = series(title, steps, values, step_title=step_title, include=[0])
+    whole = sum(place == step for place, step in enumerate(steps))
+    if whole == len(steps):
+        return chart
+    curve = chart.still[-1].xy
+    later = dots(curve[:, whole:], "Some later steps", INK, 5)
+    return replace(chart, still=[line(curve[:, :whole], "", INK, 2), later])
 
 
 def now(xy: Array) -> Trace:

@@ -22,7 +22,7 @@ from ..scene.sources import LARGEST_SEED
 from .classifier import BEND, OFF_SCREEN, ClassifierView, Row
 from .classifier_options import MINUS, PLUS, QUADRATIC, SHARED, STANDARDISE, start_option
 from .ink import ACCENT, GOOD, MUTED, Trace, arrow, line, rings, through
-from .panels import Panel, series
+from .panels import Panel, jagged_series
 from .view import Call, Contender, Marks, Table, budget_option, panel_option, per_fit, thinned
 from .words import Card, Grid, Offer, Verdict, card, count, formula, num, success, trouble, vec
 
@@ -176,7 +176,7 @@ class PerceptronView(ClassifierView[PerceptronRun]):
 
     def _culprit(self, step: int, verb: str) -> str:
         if self.values["batch"]:
-            return f"M {verb} a set of {count(self.trace[0][self.steps.index(step)], 'mistake')}"
+            return f"M {verb} a set of {count(self.trace[0][self.charted.index(step)], 'mistake')}"
         return f"point {self.rows[self.run.rows[step]] + 1:,} {verb} a mistake"
 
     def _update(self, step: int) -> list[Row]:
@@ -207,14 +207,12 @@ class PerceptronView(ClassifierView[PerceptronRun]):
 
     @per_fit
     def trace(self) -> tuple[Array, Array]:
-        return mistake_trace(self.run.coefs[self.steps], self.x, self.y)
+        return mistake_trace(self.run.coefs[self.charted], self.x, self.y)
 
     def panels(self) -> dict[str, Callable[[], Panel]]:
         def by_update(title: str, which: int, caption: str) -> Callable[[], Panel]:
             values = self.trace[which]
-            return lambda: Panel(
-                series(title, self.steps, values, step_title="Update", include=[0]), caption=caption
-            )
+            return lambda: Panel(jagged_series(title, self.charted, values, "Update"), caption=caption)
 
         return {
             "mistakes": by_update("Mistakes", 0, "Fixing one mistake can make new ones."),
