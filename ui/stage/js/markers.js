@@ -37,19 +37,28 @@ export function markersOf(points, { classes, plane }, frame, look) {
 export const ringRadius = ({ radius }) => 1.35 * radius + 2.2;
 
 const MOST_NUMBERED = 12;
+const CORNERS = [[1, -1], [-1, -1], [1, 1], [-1, 1]];
 
 /**
  * A handful of points carry the numbers that cards call them by. Stacked ones share a label.
  * @param {Marker[]} markers
  * @param {import("./figure.js").Figure} figure
+ * @param {Look} look
  */
-export function numberLabels(markers, figure) {
+export function numberLabels(markers, figure, { size }) {
   const numbered = markers.some(({ row }) => row >= MOST_NUMBERED) ? [] : markers.filter(({ row }) => row >= 0);
   return numbered.flatMap((marker) => {
     const stack = numbered.filter(({ x, y }) => x === marker.x && y === marker.y);
     const [left, top] = figure.toPixel([marker.x, marker.y]);
-    const [text, away] = [stack.map(({ row }) => row + 1).join(", "), ringRadius(marker)];
-    return stack[0] === marker ? [{ text, x: left + away, y: top - away }] : [];
+    if (stack[0] !== marker) return [];
+    const text = stack.map(({ row }) => row + 1).join(", ");
+    const [away, halfWidth, halfHeight] = [0.8 * ringRadius(marker), 0.26 * size * text.length, 0.36 * size];
+    const corners = CORNERS.map(([x, y]) => [left + x * (away + halfWidth), top + y * (away + halfHeight)]);
+    const others = numbered.filter((other) => !stack.includes(other)).map(({ x, y }) => figure.toPixel([x, y]));
+    // The first corner that is clear of the other points, or else the clearest.
+    const clearances = corners.map(([x, y]) => Math.min(3 * size, ...others.map(([u, v]) => Math.hypot(u - x, v - y))));
+    const [x, y] = corners[clearances.indexOf(Math.max(...clearances))];
+    return [{ text, x: x - halfWidth, y: y + halfHeight }];
   });
 }
 
@@ -105,6 +114,6 @@ export function paintMarkers(pen, markers, figure, look, density) {
     pen.drawImage(sprite, Math.round(left * density) - half, Math.round(top * density) - half);
   }
   Object.assign(pen, { fillStyle: tint(MUTED, look), font: `${look.size * density}px ${look.font}` });
-  for (const { text, x, y } of numberLabels(markers, figure)) pen.fillText(text, x * density, y * density);
+  for (const { text, x, y } of numberLabels(markers, figure, look)) pen.fillText(text, x * density, y * density);
   pen.restore();
 }

@@ -134,7 +134,7 @@ export class Sheet {
       return ringed ? [shape, svg("circle", { ...place, ...ring, fill: "none" })] : [shape];
     });
     const clip = svg("clipPath", { id: "inside" }, svg("rect", { x, y, width, height }));
-    const numbers = numberLabels(markers, figure).flatMap((label) => this.#text([label.text], label.x, label.y));
+    const numbers = numberLabels(markers, figure, look).flatMap((label) => this.#text([label.text], label.x, label.y));
     const type = { fill: tint(MUTED, look), "font-family": FONT, "font-size": look.size };
     const inside = { "clip-path": "url(#inside)" };
     const dots = svg("g", { id: "points", ...inside, stroke: look.paper }, ...shapes);
