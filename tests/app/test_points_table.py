@@ -111,3 +111,8 @@ def test_too_many_points_leave_a_way_to_start_afresh():
     app = opened(data="blobs", n=MOST_ROWS + 1)
     assert not app.dataframe
     assert use(typed(press(app, "Start from an empty table"), ("1", "2", "B"))) == [(1, 2, 1)]
+
+
+def test_a_row_that_is_not_applied_yet_outlasts_a_new_sample():
+    app = press(typed(opened(data="blobs", n=4), ("1", "2", "A"), first=5), "New sample")
+    assert use(app) == [*listed(load("blobs", n=4, seed=2)), (1, 2, 0)]

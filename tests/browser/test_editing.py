@@ -126,3 +126,13 @@ def test_no_point_of_a_new_sample_is_out_of_sight(tab):
         left, right, bottom, top = tab.visible()
         x = load("blobs", n=20, seed=seed).x
         assert (x > [left, bottom]).all() and (x < [right, top]).all()
+
+
+def test_a_zoom_stays_through_a_new_sample(tab):
+    tab.open("logistic?data=blobs&seed=1")
+    for _ in range(4):
+        tab.press("Zoom in")
+    close = tab.visible()
+    tab.press("New sample")
+    tab.page.wait_for_url("**seed=2*")
+    assert tab.visible() == close

@@ -82,6 +82,26 @@ def test_a_reload_keeps_the_lesson_and_leaving_gives_the_own_points_back(tab):
     expect(tab.page).to_have_url(own)
 
 
+def test_the_kept_line_and_the_phase_outlast_a_reload_and_end_with_the_lesson(tab):
+    is_in(tab.open("discriminant?lesson=priors"), "priors").press("Do")
+    tab.press("Keep this line")
+    line = tab.trace("Kept line")
+    tab.page.reload()
+    expect(strip_of(tab)).to_contain_text("Press “Keep this line”")
+    assert line and tab.answered().trace("Kept line") == line
+    tab.press("Next lesson")
+    assert is_in(tab, "parallel-lines").trace("Kept line") is None
+    tab.go_to("Margin")
+    expect(strip_of(tab)).to_contain_text("This lesson goes on at the page Compare.")
+
+
+def test_an_explanation_stays_while_the_learner_follows_its_advice(tab):
+    tab.open("perceptron?lesson=xor").press("Explain")
+    tab.sidebar.get_by_text("Quadratic features", exact=True).click()
+    tab.shows(outcome="converged")
+    assert "the weights are back where they were" in strip_of(tab).inner_text()
+
+
 def typesets(tab, fold, name):
     source = (ROOT / "ui" / "reading" / f"{name}.md").read_text(encoding="utf-8")
     tab.page.locator("details:not([open])").get_by_text(fold, exact=True).click()

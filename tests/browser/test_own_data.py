@@ -167,6 +167,16 @@ def test_typing_outlasts_a_change_of_page(tab):
     assert listed(tab.shows(points=5).points())[4] == (0, 2, 1)
 
 
+def test_escape_keeps_the_cell_that_was_being_typed(tab):
+    page = tab.open("perceptron?data=empty").page
+    tab.press("Type the points")
+    page.get_by_label("x₁, row 1").press_sequentially("7")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    page.get_by_text("The points, as a table").click()
+    expect(page.get_by_label("x₁, row 1")).to_have_value("7")
+
+
 def test_a_larger_table_is_edited_in_a_grid(tab):
     page = tab.open("perceptron?data=gap").page
     before = listed(tab.points())

@@ -8,7 +8,7 @@ from ui.files.lessons import lessons
 from ui.scene.options import Choice, Place
 from ui.scene.sources import SOURCE_OPTIONS, TITLES, load
 from ui.shell.messages import receive
-from ui.shell.reply import explanation
+from ui.shell.reply import lesson_strip
 from ui.shell.visitor import Visitor
 from ui.views.catalogue import TABLES
 
@@ -29,7 +29,8 @@ class Student:
 
     @property
     def explanation(self):
-        return explanation(self.lesson, self.page, self.view)
+        strip = lesson_strip(self.lesson, self.page, self.view)
+        return strip["explanation"] or strip["detour"]
 
     @property
     def is_explained(self):

@@ -78,7 +78,7 @@ class Sheet:
         """The rows of these points, with the typing that has not been applied to them yet."""
         if points is self.points:
             return [row for row in self.rows if not _is_blank(row)]
-        if (points.source, points.columns) != (self.points.source, self.points.columns):
+        if (points.source.slug, points.columns) != (self.points.source.slug, self.points.columns):
             return rows_of(points)
         old, new = Counter(rows_of(self.points)), Counter(self.rows_for(self.points))
         return [*(Counter(rows_of(points)) - (old - new)).elements(), *(new - old).elements()]

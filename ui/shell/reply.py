@@ -55,31 +55,31 @@ def _reply(visitor: Visitor, page: str, view: View[Any]) -> Plain:
         "wantsTab": visitor.wants_tab,
         "progress": visitor.progress,
         "qr": visitor.qr,
-        "lesson": lesson and _lesson(lesson, page, view),
+        "lesson": lesson and lesson_strip(lesson, page, view),
     }
 
 
-def _lesson(lesson: Lesson, page: str, view: View[Any]) -> Plain:
+def lesson_strip(lesson: Lesson, page: str, view: View[Any]) -> Plain:
     slugs = [None, *lessons(), None]
     place = slugs.index(lesson.slug)
+    away = "" if page == lesson.page else f"This lesson goes on at the page {PAGES[lesson.page].title}. "
     return {
         "slug": lesson.slug,
         "heading": f"Lesson {place} of {len(slugs) - 2}: {lesson.title}",
-        "predict": lesson.predict,
+        "predict": away + lesson.predict,
         "choices": lesson.choices,
         "answer": lesson.answer,
-        "task": lesson.task,
-        "explanation": explanation(lesson, page, view),
+        "task": away + lesson.task,
+        "explanation": None if away else _explanation(lesson, view),
+        "detour": away or f"The run on screen does not show it yet. {lesson.task}",
         "previous": slugs[place - 1],
         "next": slugs[place + 1],
     }
 
 
-def explanation(lesson: Lesson, page: str, view: View[Any]) -> str:
-    """The lesson's text with the numbers of this run, or what to do first if the run lacks one."""
-    if page != lesson.page:
-        return f"This lesson goes on at the page {PAGES[lesson.page].title}."
+def _explanation(lesson: Lesson, view: View[Any]) -> str | None:
+    """The lesson's text with the numbers of this run, or None if the run lacks one."""
     try:
         return lesson.explanation.substitute(view.facts() if view.steps else {})
     except KeyError:
-        return f"The run on screen does not show it yet. {lesson.task}"
+        return None

@@ -1,10 +1,11 @@
 // The strip that leads through a lesson: predict, do, explain.
 
 import { button, el, refill } from "./dom.js";
+import { ghost } from "./plane.js";
 import { hand } from "./tools.js";
 
 // It outlives a page, so that a look at another method does not start the lesson over.
-const progress = { slug: "", guess: -1, phase: 0 };
+export const progress = { slug: "", guess: -1, phase: 0, read: "" };
 const PHASES = ["Predict", "Do", "Explain"];
 
 export class LessonStrip {
@@ -30,7 +31,8 @@ export class LessonStrip {
     this.#lesson = lesson;
     this.element.hidden = !lesson;
     if (progress.slug !== (lesson?.slug ?? "")) {
-      Object.assign(progress, { slug: lesson?.slug ?? "", guess: -1, phase: 0 });
+      Object.assign(progress, { slug: lesson?.slug ?? "", guess: -1, phase: 0, read: "" });
+      ghost.traces = [];
       Object.assign(hand, { tool: "add", label: 0 });
     }
     if (!lesson) return;
@@ -43,7 +45,9 @@ export class LessonStrip {
     const { phase, guess } = progress;
     refill(this.#head, [lesson.slug, phase], () => this.#heading(lesson, goTo));
     const judged = guess < 0 ? "" : guess === lesson.answer ? "You predicted right. " : "Not as you predicted. ";
-    const text = [lesson.predict, lesson.task, judged + lesson.explanation][phase];
+    // An explanation that is being read stays, even if the learner goes on to a run that it does not fit.
+    progress.read = PHASES[phase] === "Explain" ? (lesson.explanation ?? progress.read) : "";
+    const text = [lesson.predict, lesson.task, judged + (progress.read || lesson.detour)][phase];
     refill(this.#text, text, () => [text]);
     const changed = refill(this.#actions, [lesson.slug, phase], () => {
       if (phase === 0) return lesson.choices.map((choice, index) => button(choice, goTo(1, index), { kind: "offer" }));

@@ -1,14 +1,19 @@
 // Streamlit calls `mount` with every reply. What must outlive a page or a server lives here.
 
+import { progress } from "./lesson.js";
 import { Outbox } from "./outbox.js";
+import { ghost } from "./plane.js";
 import { Stage } from "./stage.js";
 import { kept, store } from "./storage.js";
+import { keepCellOnEscape, sendTypingFirst } from "./typing.js";
 
 const outbox = new Outbox();
 /** @type {Stage | undefined} */
 let stage;
 /** The scene as the server last confirmed it. @type {Saved | null} */
 let saved = null;
+Object.assign(ghost, kept?.ghost);
+Object.assign(progress, kept?.progress);
 
 /** @param {Component} component */
 export function mount({ data, parentElement, setStateValue }) {
@@ -56,24 +61,21 @@ function recovery({ page, wantsTab, saved: opened }) {
   return [{ type: "restore", page, saved }, ...kept.pending];
 }
 
+addEventListener("keydown", keepCellOnEscape, { capture: true });
 addEventListener("popstate", () => outbox.hold(true));
 addEventListener(
   "click",
   (event) => {
     const link = /** @type {Element} */ (event.target).closest("a");
     if (link?.origin !== location.origin || link.pathname === location.pathname || link.download) return;
-    // Streamlit drops what is typed in the table of points when the page changes, unless a request carries it first.
-    const plain = event.isTrusted && !(event.ctrlKey || event.metaKey || event.shiftKey);
-    if (!plain || !stage || !document.querySelector(".st-key-points details[open]")) return outbox.hold(true);
-    event.preventDefault();
-    event.stopPropagation();
-    stage.afterRoundTrip(() => link.click());
+    if (!stage || !sendTypingFirst(event, link, stage)) outbox.hold(true);
   },
   { capture: true },
 );
 
 const remember = () => {
-  if (outbox.session) store(saved, outbox.pending.filter(({ type }) => type !== "restore"));
+  const pending = outbox.pending.filter(({ type }) => type !== "restore");
+  if (outbox.session) store({ saved, pending, ghost, progress });
 };
 addEventListener("pagehide", remember);
 // A phone may discard a tab in the background without any further event.

@@ -2,6 +2,7 @@
 
 import { button, el } from "./dom.js";
 import { Figure, tracesAt } from "./figure.js";
+import { holdsAny, steadied } from "./framing.js";
 import { Handles } from "./handles.js";
 import { handleTrace, markerStyle, showLegend } from "./legend.js";
 import { ALERT, MUTED } from "./look.js";
@@ -11,10 +12,8 @@ import { markersOf, paintMarkers } from "./markers.js";
 
 const KEPT = { name: "Kept line", mode: "lines", line: { color: MUTED, width: 2.5, dash: "dashdot" } };
 const ZOOM_LIMITS = [1e-4, 100];
-// Axes that are at most this much too long for a new sample can stay.
-const ROOMIEST = 1.4;
 // It outlives a page, so that one method's line can be kept for the next.
-const ghost = { space: "", traces: /** @type {Trace[]} */ ([]) };
+export const ghost = { space: "", traces: /** @type {Trace[]} */ ([]) };
 
 export class Plane {
   canvas = el("canvas", { class: "layer" });
@@ -35,6 +34,7 @@ export class Plane {
   /** @type {Panel | undefined} */
   panel;
   viewChanged = () => {};
+  #zoomed = false;
 
   /** @param {((edit: Edit) => void) | undefined} send */
   constructor(send) {
@@ -45,7 +45,7 @@ export class Plane {
     const zoomers = [
       button("Zoom in", () => this.zoom(1 / 1.5), { icon: "add", help: "Zoom in (or Ctrl and the wheel)" }),
       button("Zoom out", () => this.zoom(1.5), { icon: "minus" }),
-      button("Whole picture", () => this.view(this.picture.plane.home), { icon: "whole" }),
+      button("Whole picture", () => this.#showWhole(), { icon: "whole" }),
     ];
     if (send) this.element.append(el("div", { class: "zoom" }, ...zoomers));
   }
@@ -58,8 +58,10 @@ export class Plane {
    */
   show(picture, panel, pending, look) {
     const { home, space, anchor, axis, handles } = picture.plane;
-    if (space !== this.picture?.plane.space) this.wanted = home;
-    else if (anchor !== this.picture.plane.anchor) this.wanted = steadied(this.wanted, picture);
+    if (space !== this.picture?.plane.space) [this.wanted, this.#zoomed] = [home, false];
+    else if (anchor !== this.picture.plane.anchor && !(this.#zoomed && holdsAny(this.wanted, picture))) {
+      [this.wanted, this.#zoomed] = [steadied(this.wanted, picture), false];
+    }
     if (axis !== null) this.wanted = [this.wanted[0], this.wanted[1], home[2], home[3]];
     if (space !== ghost.space) ghost.traces = [];
     Object.assign(this, { picture, panel, look });
@@ -193,7 +195,13 @@ export class Plane {
     const { home } = this.picture.plane;
     const size = (factor * (right - left)) / (home[1] - home[0]);
     if (size < ZOOM_LIMITS[0] || size > ZOOM_LIMITS[1]) return;
+    this.#zoomed = true;
     this.view([x + (left - x) * factor, x + (right - x) * factor, y + (bottom - y) * factor, y + (top - y) * factor]);
+  }
+
+  #showWhole() {
+    this.#zoomed = false;
+    this.view(this.picture.plane.home);
   }
 
   #fitAxes() {
@@ -216,23 +224,4 @@ export class Plane {
     this.surface.style.inset = `${t}px ${r}px ${b}px ${l}px`;
     figure.drawUnder([], look);
   }
-}
-
-/**
- * The box for another sample. It moves as little as it can, so that two samples can be compared.
- * @param {Box} box
- * @param {Picture} picture
- * @returns {Box}
- */
-function steadied(box, { points, plane: { home } }) {
-  const grown = [points.x, points.y ?? []].flatMap((values, axis) => {
-    const [low, high] = [2 * axis, 2 * axis + 1];
-    const room = (box[high] - box[low]) / 100;
-    return [
-      values.some((value) => value < box[low] + room) ? Math.min(box[low], home[low]) : box[low],
-      values.some((value) => value > box[high] - room) ? Math.max(box[high], home[high]) : box[high],
-    ];
-  });
-  const snug = (/** @type {number} */ low) => grown[low + 1] - grown[low] <= ROOMIEST * (home[low + 1] - home[low]);
-  return (points.y ? [0, 2] : [0]).every(snug) ? /** @type {Box} */ (grown) : home;
 }

@@ -6,14 +6,14 @@ const LATEST = "separatrix";
 /** Points that no address holds are kept apart too, so that they outlast a visit to another link. */
 const UNLINKED = "separatrix-unlinked";
 
-/** @typedef {{ queries: string[], saved: Saved | null, pending: Edit[] }} Stored */
+/** @typedef {{ saved: Saved | null, pending: Edit[], ghost: object, progress: object }} Stored */
 
 /** @param {string} search */
 const isUnlinked = (search) => new URLSearchParams(search).get("data") === "tab";
 
-/** @param {Saved | null} saved @param {Edit[]} pending */
-export function store(saved, pending) {
-  const text = JSON.stringify({ queries: recentQueries(), saved, pending });
+/** @param {Stored} state */
+export function store(state) {
+  const text = JSON.stringify({ queries: recentQueries(), ...state });
   try {
     for (const key of isUnlinked(location.search) ? [LATEST, UNLINKED] : [LATEST]) sessionStorage.setItem(key, text);
   } catch {
@@ -28,7 +28,7 @@ function keptForThisVisit() {
   );
   try {
     const { search } = new URL(visit.name);
-    /** @type {Stored} */
+    /** @type {Stored & { queries: string[] }} */
     const last = JSON.parse(sessionStorage.getItem(isUnlinked(search) ? UNLINKED : LATEST) ?? "");
     return isUnlinked(search) || (visit.type !== "navigate" && last.queries.includes(search)) ? last : undefined;
   } catch {

@@ -75,7 +75,9 @@ type Lesson = {
   choices: string[];
   answer: number;
   task: string;
-  explanation: string;
+  explanation: string | null;
+  /** What to do first, while there is no explanation. */
+  detour: string;
   previous: string | null;
   next: string | null;
 };

@@ -1,0 +1,31 @@
+// Which part of the plane to show when the sample changes.
+
+// Axes that are at most this much too long for a new sample can stay.
+const ROOMIEST = 1.4;
+
+/**
+ * The box for another sample. It moves as little as it can, so that two samples can be compared.
+ * @param {Box} box
+ * @param {Picture} picture
+ * @returns {Box}
+ */
+export function steadied(box, { points, plane: { home } }) {
+  const grown = [points.x, points.y ?? []].flatMap((values, axis) => {
+    const [low, high] = [2 * axis, 2 * axis + 1];
+    const room = (box[high] - box[low]) / 100;
+    return [
+      values.some((value) => value < box[low] + room) ? Math.min(box[low], home[low]) : box[low],
+      values.some((value) => value > box[high] - room) ? Math.max(box[high], home[high]) : box[high],
+    ];
+  });
+  const snug = (/** @type {number} */ low) => grown[low + 1] - grown[low] <= ROOMIEST * (home[low + 1] - home[low]);
+  return (points.y ? [0, 2] : [0]).every(snug) ? /** @type {Box} */ (grown) : home;
+}
+
+/**
+ * @param {Box} box
+ * @param {Picture} picture
+ */
+export function holdsAny([left, right, bottom, top], { points: { x, y } }) {
+  return x.some((across, row) => left < across && across < right && (!y || (bottom < y[row] && y[row] < top)));
+}
