@@ -94,7 +94,7 @@ def test_no_two_losses_share_a_pen():
     assert len(set(STYLES.values())) == len(STYLES)
 
 
-def test_a_method_keeps_its_pen_whatever_else_is_picked():
+def test_a_method_has_the_same_pen_alone_as_among_all():
     pens = [entry.pen for entry in view_of("compare", SIX, methods=list(CONTENDERS)).entries]
     assert pens == [view_of("compare", SIX, methods=slug).entries[0].pen for slug in CONTENDERS]
     assert len(set(pens)) == len(pens)

@@ -38,7 +38,7 @@ REASONS = {
     Outcome.singular: "a singular matrix",
     Outcome.too_few_points: "too few points",
 }
-MOST_IN_CARD = 5
+MOST_IN_CARD, LATEST_IN_CARD = 5, 3
 UNFINISHED = "did not finish"
 MOST_RESAMPLED_POINTS = 4_000_000
 FIRST_SECONDS, LATER_SECONDS = 0.03, 0.25
@@ -262,7 +262,7 @@ class CompareView(LabelledView[Run[Any]]):
     def card(self, step: int) -> Card:
         # With many methods only the latest are listed, which leaves room for the table of errors.
         crowded = len(self.entries) > MOST_IN_CARD
-        shown = range(max(step - 3, 0) if crowded else 0, step)
+        shown = range(max(step - LATEST_IN_CARD, 0) if crowded else 0, step)
         rows = [[self.entries[index].contender.name, self.equations[index]] for index in shown]
         colours = [self.entries[index].pen[0] for index in shown]
         if self.truth and self.truth.degree == 1 and len(self.groups) == 2:
@@ -285,7 +285,7 @@ class CompareView(LabelledView[Run[Any]]):
     def step_table(self) -> Table:
         return {
             "method": [entry.contender.name for entry in self.entries],
-            "classes": [" against ".join(self.names)] * len(self.entries),
+            "classes": [self.contest] * len(self.entries),
             "outcome": [str(entry.run.outcome) for entry in self.entries],
             "boundary": [self._equation(entry, 6) for entry in self.entries],
             "training error": [entry.training_error for entry in self.entries],

@@ -276,7 +276,7 @@ class DescentView(ClassifierView[DescentRun]):
         return {
             "surface": lambda: surface_panel(self, START),
             "losses": self._losses_panel,
-            "risk": self._risk_panel,
+            "risk": lambda: Panel(jagged_series("Risk L(w)", self.charted, self.charted_risks)),
             "start": self._start_panel,
             "probe": self.probe_panel,
             "own": lambda: self.own_panel(
@@ -284,11 +284,11 @@ class DescentView(ClassifierView[DescentRun]):
             ),
         }
 
-    def _risk_panel(self) -> Panel:
-        values = self.remembered(
-            risks, lambda: risks(self.loss, self.run.coefs[self.charted], self.x, self.y)
-        )
-        return Panel(jagged_series("Risk L(w)", self.charted, values))
+    @per_fit
+    def charted_risks(self) -> Array:
+        if self.charted == self.steps:
+            return np.array(list(self.risk.values()))
+        return risks(self.loss, self.run.coefs[self.charted], self.x, self.y)
 
     def _start_panel(self) -> Panel:
         coef, intercept = self.run.coefs[0], self.values["intercept"]

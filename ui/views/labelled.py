@@ -91,6 +91,10 @@ class LabelledView(View[AnyRun]):
     def names(self) -> list[str]:
         return [self.points.names[group[0]] if len(group) == 1 else "the rest" for group in self.groups]
 
+    @property
+    def contest(self) -> str:
+        return " against ".join(self.names)
+
     @per_fit
     def colours(self) -> list[str]:
         return [CLASS_COLOURS[group[0]] if len(group) == 1 else MUTED for group in self.groups]
@@ -156,8 +160,8 @@ class LabelledView(View[AnyRun]):
     def notes(self) -> list[str]:
         notes = super().notes()
         if self.used < len(self.points):
-            pair = " against ".join(self.names)
-            notes.append(f"{pair}, on {self.used:,} of {len(self.points):,} points. Faint ones are unused.")
+            share = f"{self.used:,} of {len(self.points):,} points"
+            notes.append(f"{self.contest}, on {share}. Faint ones are unused.")
         if self.features.standardise:
             notes.append("The numbers are for the standardised columns z₁ and z₂.")
         return notes

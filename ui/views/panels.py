@@ -106,7 +106,7 @@ def jagged_series(title: str, steps: Sequence[int], values: Array, step_title: s
     whole = sum(place == step for place, step in enumerate(steps))
     if whole == len(steps):
         return chart
-    curve = chart.still[-1].xy
+    curve = path(steps, values)
     later = dots(curve[:, whole:], "Some later steps", INK, 5)
     return replace(chart, still=[line(curve[:, :whole], "", INK, 2), later])
 
