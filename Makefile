@@ -1,4 +1,5 @@
-PYTHON ?= python3
+PINNED := python$(shell cat .python-version)
+PYTHON ?= $(if $(shell $(PINNED) --version 2>/dev/null),$(PINNED),python3)
 BIN := .venv/bin
 BENCHMARKS := fits browser upload exports classroom
 
@@ -23,14 +24,13 @@ bench: .venv/developing
 pictures: .venv/developing
 	$(BIN)/python -m docs.pictures.make
 
-.venv/running: requirements.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Separatrix needs Python 3.11 or newer. Name one: make run PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
+.venv/running: requirements.txt .python-version
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14) and "Separatrix needs Python 3.14 or newer. Name one: make run PYTHON=/path/to/python3.14")'
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt
 	touch $@
 
 .venv/developing: .venv/running pyproject.toml
-	$(BIN)/python -m pip install --quiet 'pip>=25.1'
 	$(BIN)/python -m pip install --quiet --group dev
 	touch $@
 

@@ -37,7 +37,7 @@ EFFORT = {200: (15, 9), 2_000: (9, 5), 5_000: (3, 1), 100_000: (3, 3)}
 EM_STEPS = 20
 RESAMPLES = 200
 
-Data = tuple[Array, Array]
+type Data = tuple[Array, Array]
 
 
 class Race(NamedTuple):
@@ -53,7 +53,7 @@ class Timing(NamedTuple):
     seconds_a_step: float
 
 
-Entry = Callable[[int, RandomState], Race]
+type Entry = Callable[[int, RandomState], Race]
 
 
 def blobs(n: int, random: RandomState, k: int = 2, radius: float = 1.0) -> Data:
@@ -100,7 +100,7 @@ def discriminant(fit: Callable[..., Run[Any]], estimator: type, n: int, random: 
 def logistic(k: int, n: int, random: RandomState) -> Race:
     x, y = blobs(n, random, k)
     ours = partial(engine.fit_logistic, x, y)
-    theirs = [partial(LogisticRegression(C=np.inf, solver=s).fit, x, y) for s in ("lbfgs", "newton-cholesky")]
+    theirs = [partial(LogisticRegression(alpha=0, solver=s).fit, x, y) for s in ("lbfgs", "newton-cholesky")]
     for fit in theirs:
         assert_allclose(model_of(ours).posterior(x), fit().predict_proba(x), atol=5e-3)
     return Race(ours, theirs)

@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from statistics import median
 
-Task = Callable[[], object]
-Clock = Callable[[], float]
+type Task = Callable[[], object]
+type Clock = Callable[[], float]
 
 
 def seconds(task: Task, clock: Clock = time.process_time) -> float:

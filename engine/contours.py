@@ -10,7 +10,7 @@ from .geometry import Box, join
 from .regions import Scores
 from .run import Array
 
-Edge = tuple[int, int]  # two neighbouring grid points, by their flat indices
+type Edge = tuple[int, int]  # two neighbouring grid points, by their flat indices
 
 
 def traced_boundary(scores: Scores, box: Box, cells: int = 120) -> Array:

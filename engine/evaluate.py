@@ -11,7 +11,7 @@ from .inputs import as_labelled
 from .rules import Classifier
 from .run import Array
 
-Fit = Callable[[Array, Array], Classifier | None]  # None: the method has no answer on these points
+type Fit = Callable[[Array, Array], Classifier | None]  # None: the method has no answer on these points
 
 FOLDS = 5
 

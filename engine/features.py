@@ -14,7 +14,7 @@ FAR = 1000
 # Past these, in ratio of deviations and in deviations from 0, plain gradient steps zigzag for long.
 UNEQUAL, REMOTE = 10, 5
 
-Pair = tuple[float, float]
+type Pair = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Features:
     product_origin: Pair = (0.0, 0.0)
 
     @classmethod
-    def of(cls, x: ArrayLike, *, quadratic: bool = False, standardise: bool = False) -> "Features":
+    def of(cls, x: ArrayLike, *, quadratic: bool = False, standardise: bool = False) -> Features:
         """The features that suit the (n, 2) training points."""
         points = as_points(x, columns=2)
         if not len(points) or not (quadratic or standardise):
@@ -57,7 +57,7 @@ class Features:
         plain = ("z₁", "z₂") if self.standardise else ("x₁", "x₂")
         if not self.quadratic:
             return plain
-        first, second = map(_shifted_name, plain, self.product_origin)
+        first, second = map(_shifted_name, plain, self.product_origin, strict=True)
         return (*plain, f"{first}²", f"{first}{second}", f"{second}²")
 
     def to_plane(self, coef: ArrayLike) -> Array:

@@ -16,8 +16,8 @@ from numpy.typing import ArrayLike
 
 from .run import Array
 
-Coef = Sequence[float] | Array
-Point = tuple[float, float]
+type Coef = Sequence[float] | Array
+type Point = tuple[float, float]
 
 # In box coordinates. Lines reach far enough that one eased between two frames still crosses the box.
 REACH = 3 * math.sqrt(2)

@@ -19,7 +19,7 @@ from .run import Array, LazySteps, Outcome, Run
 __all__ = ["Mixture", "MixtureRun", "fit_mixture", "starting_mixture"]
 
 # Parameters are unpacked only for the iterates that someone looks at.
-Deferred = Callable[[], Parameters]
+type Deferred = Callable[[], Parameters]
 # A step without the shortcut costs about this many with it.
 SLOW_STEP = 4
 

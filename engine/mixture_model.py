@@ -72,7 +72,7 @@ class Centred:
     covariance: Array  # with divisor N
 
     @classmethod
-    def of(cls, x: Array) -> "Centred":
+    def of(cls, x: Array) -> Centred:
         points = np.empty(x.shape[::-1])
         centre = centre_columns(x, out=points) if len(x) else np.zeros(len(points))
         return cls(points, centre, scatter(points) / max(len(x), 1))

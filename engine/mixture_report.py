@@ -31,7 +31,9 @@ def share_out(mixtures: Sequence[Mixture], x: Array) -> tuple[Array, list[Doubtf
     gamma = softmax(logs)[0]
     rows = gamma.max(axis=0).argmin(axis=1)
     at = slice(None), np.arange(len(rows)), rows
-    return gamma, list(map(Doubtful, rows.tolist(), finite_exp(logs[at]).T.tolist(), gamma[at].T.tolist()))
+    return gamma, list(
+        map(Doubtful, rows.tolist(), finite_exp(logs[at]).T.tolist(), gamma[at].T.tolist(), strict=True)
+    )
 
 
 def lower_bound(old: Mixture, new: Mixture, x: ArrayLike) -> tuple[float, float]:

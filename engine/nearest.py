@@ -67,13 +67,13 @@ def wolfe_steps(x: Array, sign: Array, pivots: int, precise: bool) -> Approach:
     for _ in range(pivots):
         rows, _, gap = corral = corrals[-1]
         across = gap.tolist()
-        half_square = sum(map(mul, across, across)) / 2
+        half_square = sum(map(mul, across, across, strict=True)) / 2
         if len(rows) > x.shape[1] + 1 or half_square < LARGEST**-2:
             break
         # The band between the hull points, and the point that lies furthest inside it.
         beta = [part / half_square for part in across]
         side, *on_edge = signed[:, rows[0]].tolist()
-        line = np.array([side * (1 - sum(map(mul, beta, on_edge))), *beta])
+        line = np.array([side * (1 - sum(map(mul, beta, on_edge, strict=True))), *beta])
         margins = line.dot(signed)
         worst = int(margins.argmin())
         if margins.item(worst) > 1 - 1e-10 or worst in rows or (key := frozenset(rows)) in seen:

@@ -146,7 +146,7 @@ def _direction_in_plane(at: Iterate, slopes: list[float]) -> Direction | None:
     if factors is None or not factors.determinant > least:
         return None
     step = factors.solve(slopes)
-    return Direction(np.array(step).reshape(at.beta.shape), sum(map(mul, slopes, step)))
+    return Direction(np.array(step).reshape(at.beta.shape), sum(map(mul, slopes, step, strict=True)))
 
 
 @dataclass(frozen=True, eq=False)

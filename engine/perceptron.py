@@ -34,7 +34,7 @@ UPDATES_IF_SEPARABLE = 100_000
 MOST_UPDATES = 10_000_000
 
 # Each item is one update or a run of them: the columns fixed, and each new w, end to end.
-Updates = Iterator[tuple[list[int], list[float]]]
+type Updates = Iterator[tuple[list[int], list[float]]]
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from . import conics
 from .geometry import NOTHING, Box, Point, half_plane, join
 from .run import Array
 
-Scores = Callable[[Array], Array]  # (m, 2) points to (m, K) scores
+type Scores = Callable[[Array], Array]  # (m, 2) points to (m, K) scores
 
 TIE = 1e-12  # relative to the scores' size
 _EDGE = 0.55  # polygons end a little outside the box
@@ -88,7 +88,7 @@ def _first_twins(columns: list[list[float]]) -> list[int]:
 
 
 # A linear score in box coordinates: its value at the centre, and its two slopes.
-Plane = tuple[float, float, float]
+type Plane = tuple[float, float, float]
 
 
 def _line_between(planes: list[Plane], box: Box) -> tuple[float, float, float]:

@@ -38,7 +38,7 @@ class MistakeFinder:
         column, n, point = last + 1, self.n, self.point
         if self.stride < DENSE:
             for column in range(last + 1, last + DENSE + 1):
-                margin = sum(map(mul, w, point(column % n)))
+                margin = sum(map(mul, w, point(column % n), strict=True))
                 if margin <= 0:
                     return column % n
                 if margin <= clear:

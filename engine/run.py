@@ -3,12 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Generic, TypeVar, overload
+from typing import Any, overload
 
 from numpy.typing import NDArray
 
-Array = NDArray[Any]
-Model = TypeVar("Model", covariant=True)
+type Array = NDArray[Any]
 
 
 class Outcome(StrEnum):
@@ -28,7 +27,7 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Run(Generic[Model]):
+class Run[Model]:
     """`steps[0]` is the start and `steps[t]` the model after t steps. A closed-form fit has one entry."""
 
     outcome: Outcome
@@ -40,7 +39,7 @@ class Run(Generic[Model]):
         return self.steps[-1] if self.steps else None
 
 
-class LazySteps(Sequence[Model]):
+class LazySteps[Model](Sequence[Model]):
     """Iterates kept as plain arrays and made into models on demand, so that long runs stay cheap."""
 
     def __init__(self, count: int, build: Callable[[int], Model]) -> None:

@@ -11,14 +11,19 @@ jobs:
     timeout-minutes: 40
     strategy:
       matrix:
-        python: ["3.11", "3.x"]
+        python: ["3.14", "3.15"]
     env:
       # Ubuntu's Chromium is a snap, and the runner has Chrome already.
       SEPARATRIX_CHROMIUM: /usr/bin/google-chrome
+      # On 3.15, pip compiles the libraries that have no build yet, with the runner's Rust and C.
+      PYTHON: python${{ matrix.python }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 26
       - name: Run make lint and make test
         run: .ci/run

@@ -102,7 +102,7 @@ def test_no_file_gives_away_a_hidden_result(page):
 
 @pytest.fixture
 def comparing(monkeypatch):
-    """Compare, stopped after the first of its chores."""
+    """Compare, stopped after the first piece of its slow work."""
     monkeypatch.setattr(compare, "FIRST_SECONDS", -1)
     monkeypatch.setattr(compare, "LATER_SECONDS", -1)
     visitor = visitor_at("compare", "samples=20")
@@ -121,7 +121,7 @@ def test_the_steps_wait_for_compares_test_errors(comparing):
 def test_the_animation_waits_for_every_resample(comparing):
     finished = visitor_at("compare", "samples=20")
     finished.view("compare")
-    list(finished.chores)
+    list(finished.slow_work)
     assert [len(entry.resampled) for entry in finished.view("compare").entries] == [20, 20, 20]
     early, late = (picture_in(export_file(each, "compare", "animation")) for each in (comparing, finished))
     assert early == late

@@ -95,7 +95,7 @@ def test_a_safe_step_follows_the_gradient_down(loss, batch, intercept):
 
 def test_smooth_losses_reach_scikit_learns_minimum():
     x, y = blobs(0)
-    oracles = {Loss.squared: LinearRegression(), Loss.logistic: LogisticRegression(C=np.inf, tol=1e-10)}
+    oracles = {Loss.squared: LinearRegression(), Loss.logistic: LogisticRegression(alpha=0, tol=1e-10)}
     for loss, oracle in oracles.items():
         run = fit_descent(x, y, loss=loss, rate=None, max_steps=500)
         oracle.fit(x, 1 - 2 * y)

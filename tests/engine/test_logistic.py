@@ -41,7 +41,7 @@ def test_agrees_with_scikit_learn_without_the_linear_program(n, k, p, monkeypatc
     monkeypatch.setattr(logistic, "separation", lambda *_: pytest.fail("the slow path was taken"))
     x, y = blobs(n, k, p, apart=0.7)
     run = fit_logistic(x, y)
-    oracle = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12).fit(x, y)
+    oracle = LogisticRegression(alpha=0, solver="newton-cholesky", tol=1e-12).fit(x, y)
     assert run.outcome is Outcome.converged
     assert_allclose(run.model.posterior(x), oracle.predict_proba(x), atol=1e-8)
 

@@ -199,10 +199,10 @@ def outliers(student):
     student.set("Outliers' x₁", 10)
     student.set("Outliers' x₂", 10)
     assert (student.view.raw[:, 1] > 8).sum() == 5
-    lda, logistic = map(degrees_between, before, lines_of(student))
+    lda, logistic = map(degrees_between, before, lines_of(student), strict=True)
     assert lda > 25 and logistic < 2
     student.set("Outliers' x₁", -6)
-    assert min(map(degrees_between, before, lines_of(student))) > 25
+    assert min(map(degrees_between, before, lines_of(student), strict=True)) > 25
     return "LDA’s"
 
 

@@ -28,13 +28,13 @@ def scene_of(page, points, **options):
 
 
 def view_of(page, points=None, viewport=None, **options):
-    """With its chores done."""
+    """With its slow work done."""
     points = load(PAGES[page].view.DATA) if points is None else points
     view = PAGES[page].view(
         points, scene_of(page, points, **options).values(page, TABLES[page], points), viewport
     )
     if not view.blocked:
-        list(view.chores())
+        list(view.slow_work())
     return view
 
 

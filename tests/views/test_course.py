@@ -92,7 +92,7 @@ def test_the_open_tab_follows_the_resampling_and_counts_what_has_no_answer():
     )
     view = PAGES["compare"].view(points, values)
     assert sent(view)["panels"]["spread"]["card"]["title"] == "Over 0 of 20 new samples so far"
-    list(view.chores())
+    list(view.slow_work())
     card = sent(view)["panels"]["spread"]["card"]
     logistic = view.entries[2]
     assert card["title"] == "Over 20 new samples"

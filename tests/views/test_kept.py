@@ -31,12 +31,12 @@ def test_a_film_is_the_same_after_an_edits_answer_and_ends_on_it(page, tab):
     assert [frame["step"] for frame in film["frames"]] == view.steps
 
 
-def test_the_picture_follows_the_chores():
+def test_the_picture_follows_the_slow_work():
     points = load("blobs")
     values = scene_of("compare", points).values("compare", TABLES["compare"], points)
     view = PAGES["compare"].view(points, values)
     assert shown(view, film=False)["verdict"]["text"].startswith("Measuring")
-    list(view.chores())
+    list(view.slow_work())
     assert shown(view, film=False) == shown(view_of("compare", points), film=False)
 
 

@@ -67,7 +67,7 @@ def extract(table: Table, choice: Choice, *, decimal: DecimalMark | None = None)
             usable &= ~as_mask(pc.match_substring_regex(labels, _FORMULA_ERROR))
     unusable = np.flatnonzero(~usable)
     examples = tuple(
-        (int(table.lines[i]), _reason(table, i, axes, x[i], choice.label)) for i in unusable[:_EXAMPLES]
+        (int(table.lines[i]), _reason(table, int(i), axes, x[i], choice.label)) for i in unusable[:_EXAMPLES]
     )
     if not usable.any():
         line, reason = examples[0]

@@ -23,8 +23,8 @@ TOO_MANY_COLUMNS = (
 PADDING = " \t\r\n\0\xa0\u2009\u200b\u202f\u3000\ufeff"
 _CELLS_PER_CHUNK = 100_000
 
-Indices = NDArray[np.int64]
-Mask = NDArray[np.bool_]
+type Indices = NDArray[np.int64]
+type Mask = NDArray[np.bool_]
 
 
 class TableError(ValueError):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .tables_cells import MINUS, SPACES, WITH_COMMA, WITH_POINT
 from .tables_grid import Mask, as_mask
 
-DecimalMark = Literal[".", ","]
+type DecimalMark = Literal[".", ","]
 
 
 @dataclass(frozen=True, eq=False)

@@ -49,7 +49,7 @@ def _text(cell: object) -> str:
 def _refusing_damage() -> Iterator[None]:
     try:
         yield
-    except (TableError, KeyboardInterrupt, SystemExit):
+    except TableError, KeyboardInterrupt, SystemExit:
         raise
     except BaseException:  # a panic in calamine's Rust code is not an Exception
         raise TableError(

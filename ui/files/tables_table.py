@@ -72,7 +72,7 @@ def build_table(
     samples = tuple(Sample(layout.names[j], grid.column(j, rows)[0].to_pylist()) for j in places)
     numeric = tuple(j for j, sample in enumerate(samples) if sample.is_numeric)
     if not numeric:
-        example = quoted(next(filter(None, grid.row(rows[len(rows) // 2]))))
+        example = quoted(next(filter(None, grid.row(int(rows[len(rows) // 2])))))
         raise NoTable(
             f"No column holds mostly numbers: there are cells such as {example}. "
             "Write plain numbers, without units or other signs."

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from .points import LARGEST_VALUE, Points, SceneError, excerpt
 
-Values = Mapping[str, Any]
+type Values = Mapping[str, Any]
 
 
 class Place(Enum):
@@ -148,7 +148,7 @@ def _as_number(value: Any) -> float:
     """NaN for what is no number, since it fails every bound."""
     try:
         return float("nan" if isinstance(value, bool) else value)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return float("nan")
 
 

@@ -8,7 +8,7 @@ from .options import Option, Place
 from .points import Points
 
 # The options of each page, by its slug.
-Tables = Mapping[str, Sequence[Option]]
+type Tables = Mapping[str, Sequence[Option]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +18,7 @@ class Scene:
     points: Points | None = None
     options: Mapping[tuple[str, Option], Any] = field(default_factory=dict)
 
-    def with_options(self, page: str, changes: Mapping[Option, object]) -> "Scene":
+    def with_options(self, page: str, changes: Mapping[Option, object]) -> Scene:
         """A change to None brings back the default."""
         options = dict(self.options)
         for option, value in changes.items():
@@ -34,11 +34,11 @@ class Scene:
             values[option.key] = option.in_effect(values[option.key], values, shown)
         return values
 
-    def with_other_data(self, points: Points) -> "Scene":
+    def with_other_data(self, points: Points) -> Scene:
         """Starts, probes and picked classes mean nothing on other data, so they go."""
         return Scene(points, {key: value for key, value in self.options.items() if not key[1].of_data})
 
-    def shown_like(self, other: "Scene") -> "Scene":
+    def shown_like(self, other: Scene) -> Scene:
         """This scene with the open panels of another, so that undo leaves the screen's layout alone."""
         options = {key: value for key, value in self.options.items() if not _is_layout(key[1])}
         layout = {key: value for key, value in other.options.items() if _is_layout(key[1])}

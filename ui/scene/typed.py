@@ -13,8 +13,8 @@ from engine.run import Array
 from .points import LARGEST_VALUE, LONGEST_NAME, MOST_CLASSES, Points, SceneError, frame_around
 
 # The text of one or two coordinates, then the name of the class.
-Row = tuple[str, ...]
-Point = tuple[float, float, int]
+type Row = tuple[str, ...]
+type Point = tuple[float, float, int]
 
 _DECIMAL = r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[-+]?[0-9]+)?"
 _NUMBER = re.compile(rf"({_DECIMAL})(?: ?/ ?([1-9][0-9]*))?", re.IGNORECASE)

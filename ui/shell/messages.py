@@ -19,7 +19,7 @@ from ..views.catalogue import TABLES
 from ..views.view import HIDE
 from .visitor import Visitor
 
-Edit = Mapping[str, Any]
+type Edit = Mapping[str, Any]
 MOST_EDITS = 200
 MOST_SPOTS = 200
 LONGEST_SAVED = 600_000
@@ -121,7 +121,7 @@ def _film(visitor: Visitor, page: str, edit: Edit) -> None:
 
 def _work(visitor: Visitor, page: str, edit: Edit) -> None:
     visitor.view(page)
-    visitor.progress = next(visitor.chores, None)
+    visitor.progress = next(visitor.slow_work, None)
 
 
 def _qr(visitor: Visitor, page: str, edit: Edit) -> None:

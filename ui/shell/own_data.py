@@ -36,7 +36,7 @@ class Draft:
 
     name: str = ""
     content: bytes | str | None = None
-    opened: "SavedScene | TableForm | None" = None
+    opened: SavedScene | TableForm | None = None
     refusal: str = ""
 
 
@@ -139,9 +139,7 @@ def _read(draft: Draft) -> None:
     _free_uploads()
 
 
-def _preview(
-    draft: Draft, opened: "SavedScene | TableForm", visitor: Visitor, page: str
-) -> SavedScene | None:
+def _preview(draft: Draft, opened: SavedScene | TableForm, visitor: Visitor, page: str) -> SavedScene | None:
     """Shows what would be loaded, and returns it."""
     st.markdown(f"**{as_text(draft.name)}**")
     if isinstance(opened, SavedScene):

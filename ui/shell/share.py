@@ -69,12 +69,12 @@ def export_file(visitor: Visitor, page: str, slug: str) -> bytes:
     """Runs at the click, in a thread of its own. The scene may have changed since the button was drawn."""
     export = EXPORTS[slug]
     with visitor.lock:
-        view, chores = visitor.view(page), visitor.chores
+        view, slow_work = visitor.view(page), visitor.slow_work
         unfinished = export.needs_result and visitor.progress is not None
     while unfinished:
         with visitor.lock:
-            progress = next(chores, None)
-            if visitor.chores is chores:
+            progress = next(slow_work, None)
+            if visitor.slow_work is slow_work:
                 visitor.progress = progress
         unfinished = progress is not None
         time.sleep(0.001)  # lets the stage take the lock between two pieces

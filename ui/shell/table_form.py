@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -20,10 +20,9 @@ MOST_KEPT_BYTES = 5 * 2**20
 # Names are trimmed, so the space keeps this apart from a column called None.
 NO_COLUMN = "None\xa0"
 MARKS: dict[DecimalMark, str] = {".": "A point: 1,234.5", ",": "A comma: 1.234,5"}
-Result = TypeVar("Result")
 
 
-def _remembering(work: Callable[..., Result], size: int) -> Callable[..., Result | TableError]:
+def _remembering[Result](work: Callable[..., Result], size: int) -> Callable[..., Result | TableError]:
     """Keeps the last answers, refusals too, so that a rerun reads nothing again."""
 
     @lru_cache(size)

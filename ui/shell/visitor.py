@@ -49,7 +49,7 @@ class Visitor:
         self.grips: dict[str, Array] = {}
 
         self.fits = 0
-        self.chores: Iterator[float] = iter(())
+        self.slow_work: Iterator[float] = iter(())
         self.progress: float | None = None
         self.reply: tuple[object, bytes] = (None, b"")
         self._view: View[Any] | None = None
@@ -84,8 +84,8 @@ class Visitor:
             return PAGES[page].view(points, values, self.viewport, self.grips, last.memo)
         view = PAGES[page].view(points, values, self.viewport, self.grips)
         self.fits, self._fit_key = self.fits + 1, fit_key
-        self.chores = iter(()) if view.blocked else view.chores()
-        self.progress = next(self.chores, None)
+        self.slow_work = iter(()) if view.blocked else view.slow_work()
+        self.progress = next(self.slow_work, None)
         return view
 
     def commit(self, scene: Scene, gesture: object = None) -> None:

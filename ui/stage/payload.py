@@ -15,7 +15,7 @@ from ..views.panels import Axis, Chart, Handle, Panel
 from ..views.view import View
 from ..views.words import Card, Formula, Grid, Verdict, prompt
 
-Plain = dict[str, Any]
+type Plain = dict[str, Any]
 # A path with more vertices than this is rounded. Lines stay exact, so that a kept one survives any zoom.
 EXACT_VERTICES = 8
 RINGS = "Mistake"  # the legend's name for a ringed point
@@ -197,7 +197,7 @@ def _frames(
             "paint": None if marks.paint is None else _bytes(marks.paint),
         }
 
-    return list(map(frame, steps, planes))
+    return list(map(frame, steps, planes, strict=True))
 
 
 def _bytes(values: Array) -> str:

@@ -13,14 +13,14 @@ from engine.features import Features
 from engine.geometry import grips, line_path, line_through
 from engine.regions import line_between
 from engine.rules import Hyperplane
-from engine.run import Array
+from engine.run import Array, Run
 
 from ..scene.options import Numbers
 from .classifier_options import OWN_LINE, PROBE, SECTION
 from .ink import ACCENT, GOOD, Trace, line, path
 from .painted import PaintedView
 from .panels import Axis, Chart, Handle, Panel
-from .view import AnyRun, Table, per_fit, per_view
+from .view import Table, per_fit, per_view
 from .words import (
     Formula,
     Grid,
@@ -41,12 +41,12 @@ from .words import (
 
 MOST_IN_CARD = 3
 MOST_CHARTED_STEPS, MOST_CHARTED_TERMS = 400, 1_000_000
-Row = Formula | Grid | str
+type Row = Formula | Grid | str
 OFF_SCREEN = "The starting line is outside the picture. Set it under “More settings”."
 BEND = Offer("Try quadratic features", {"quadratic": True})
 
 
-class ClassifierView(PaintedView[AnyRun]):
+class ClassifierView[AnyRun: Run[Any]](PaintedView[AnyRun]):
     @abstractmethod
     def probe_rows(self, features: Array) -> Sequence[Row]:
         """The arithmetic by which the final fit classifies one point, given as (1, p)."""

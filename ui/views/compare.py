@@ -26,7 +26,7 @@ from .panels import Panel
 from .view import Call, Contender, Table, panel_option, per_fit, per_view
 from .words import Card, Grid, Offer, Verdict, card, equation, listed, percent, prompt, success, trouble
 
-Pen = tuple[str, float, str]
+type Pen = tuple[str, float, str]
 # Lines often coincide, so each lets the ones under it show through.
 PENS: list[Pen] = [(INK, 2.5, "solid"), (ALERT, 4, "dash"), (GOOD, 3, "dashdot"), (ACCENT, 4, "dot")]
 PENS += [(ACCENT, 2, "solid"), (ALERT, 2, "solid"), (GOOD, 2, "solid"), (INK, 4, "dot")]
@@ -114,7 +114,7 @@ class CompareView(LabelledView[Run[Any]]):
     def frame_steps(self) -> list[int]:
         return list(range(len(self.entries) + 1))
 
-    def chores(self) -> Iterator[float]:
+    def slow_work(self) -> Iterator[float]:
         """Works for a moment, then lets the page answer."""
         tests = 1 if self.truth else min(FOLDS, self.used)
         deadline = time.monotonic() + FIRST_SECONDS

@@ -23,12 +23,12 @@ def percent_or_dash(share: float | None) -> str:
     return "–" if share is None else percent(share)
 
 
-def _by_method(view: "CompareView", head: list[str], cells: Callable[["Entry"], list[str]]) -> Grid:
+def _by_method(view: CompareView, head: list[str], cells: Callable[[Entry], list[str]]) -> Grid:
     rows = [[entry.contender.name, *cells(entry)] for entry in view.entries]
     return Grid(["", *head], rows, [entry.pen[0] for entry in view.entries])
 
 
-def _error_cells(entry: "Entry") -> list[str]:
+def _error_cells(entry: Entry) -> list[str]:
     held_out = entry.held_out
     test = "…" if held_out is None else percent_or_dash(held_out.error)
     if held_out and 0 < held_out.unanswered < held_out.folds:
@@ -36,7 +36,7 @@ def _error_cells(entry: "Entry") -> list[str]:
     return [percent_or_dash(entry.training_error), test]
 
 
-def errors_panel(view: "CompareView") -> Panel:
+def errors_panel(view: CompareView) -> Panel:
     grid = _by_method(view, ["Training", "Test"], _error_cells)
     if view.truth is None:
         caption = "Test: 5-fold cross-validation, stratified and seeded."
@@ -56,12 +56,12 @@ def errors_panel(view: "CompareView") -> Panel:
     )
 
 
-def spread_panel(view: "CompareView") -> Panel:
+def spread_panel(view: CompareView) -> Panel:
     kind = "bootstrap samples" if view.truth is None else "new samples"
     if not view.samples:
         return Panel(card=card("How much is luck?", f"Press Resample to fit every method again on {kind}."))
 
-    def cells(entry: "Entry") -> list[str]:
+    def cells(entry: Entry) -> list[str]:
         errors = spread(entry.errors) if entry.errors else None
         error = f"{percent(errors.mean)} ± {num(100 * errors.deviation, 2)}" if errors else "–"
         return [error, view.angle_spread(entry), str(entry.unanswered)]
@@ -73,7 +73,7 @@ def spread_panel(view: "CompareView") -> Panel:
     return Panel(chart, card(title, _by_method(view, ["Error", "Angle ±", "No answer"], cells)), caption)
 
 
-def _strips(view: "CompareView") -> Chart:
+def _strips(view: CompareView) -> Chart:
     """A row for each method, in the table's order: a dot for each sample's error, and a bar at their mean."""
     traces, gap = [], 1 / (len(view.entries) + 1)
     for row, entry in enumerate(view.entries, 1):
@@ -89,7 +89,7 @@ def _strips(view: "CompareView") -> Chart:
     return Chart(across, Axis("", 0.4 * gap, 1 - 0.4 * gap, whole=True), traces)
 
 
-def coefficients_panel(view: "CompareView") -> Panel:
+def coefficients_panel(view: CompareView) -> Panel:
     by_slug = {entry.contender.slug: entry for entry in view.entries}
     lda, logistic = (view.log_odds(by_slug[slug]) for slug in ("lda", "logistic"))
     rows = [

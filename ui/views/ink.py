@@ -49,17 +49,17 @@ class Trace(NamedTuple):
     style: dict[str, Any]
     xy: Array
 
-    def eased(self) -> "Trace":
+    def eased(self) -> Trace:
         return self._flagged("ease")
 
-    def keepable(self) -> "Trace":
+    def keepable(self) -> Trace:
         return self._flagged("keep")
 
-    def faded(self, opacity: float) -> "Trace":
+    def faded(self, opacity: float) -> Trace:
         self.style["opacity"] = opacity
         return self
 
-    def _flagged(self, flag: str) -> "Trace":
+    def _flagged(self, flag: str) -> Trace:
         self.style.setdefault("meta", {})[flag] = True
         return self
 

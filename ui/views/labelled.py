@@ -13,14 +13,14 @@ from engine.features import Features, awkwardness
 from engine.geometry import Box
 from engine.regions import Regions, halves, nested_regions, regions
 from engine.rules import Classifier, Hyperplane
-from engine.run import Array
+from engine.run import Array, Run
 from engine.simulate import Truth, fresh_points, truth
 
 from ..scene.points import MOST_CLASSES
 from ..scene.sources import dials_of, has_truth
 from .classifier_options import REST
 from .ink import CLASS_COLOURS, MUTED, Trace, line
-from .view import AnyRun, Table, View, per_fit
+from .view import Table, View, per_fit
 from .words import Offer, Verdict, equation, polynomial, prompt, trouble
 
 TEST_POINTS = 20_000
@@ -29,7 +29,7 @@ LARGEST_FEATURE = 1e40
 REACH_IN_PICTURES = 1e6
 
 
-class LabelledView(View[AnyRun]):
+class LabelledView[AnyRun: Run[Any]](View[AnyRun]):
     """`raw` are the points that the fit uses, `x` their features, and `y` their codes from 0."""
 
     @property

@@ -34,12 +34,8 @@ HALVING = Switch(
 )
 START = start_option("β₀ and then β, for each class but the last. Empty starts from zero.", most=66)
 STEPS = budget_option(500)
-PEER = "sklearn.linear_model", 'LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10)'
-# No spelling of "no penalty" is free of warnings in both 1.9 and 1.10. This one runs in both.
-DIFFERS = (
-    "It penalises unless C is infinite, models class 1 and not 0, and does not report separation. "
-    "From scikit-learn 1.10, write alpha=0 for C=np.inf."
-)
+PEER = "sklearn.linear_model", 'LogisticRegression(alpha=0, solver="newton-cholesky", tol=1e-10)'
+DIFFERS = "It penalises unless alpha is 0, models class 1 and not 0, and does not report separation."
 # The share of the course example's samples that are separable, at the one size where it is known.
 COURSE_SIZE, COURSE_SEPARABLE = 2000, 0.97
 REACH = np.linspace(0, 2.2, 34)
@@ -235,7 +231,7 @@ class LogisticView(ClassifierView[LogisticRun]):
         roots = np.sqrt(np.abs(hessian.diagonal()))
         entries = [
             *map(_entry, self.coef(step)[0].tolist()),
-            *map(_entry, hessian.ravel().tolist(), np.outer(roots, roots).ravel().tolist()),
+            *map(_entry, hessian.ravel().tolist(), np.outer(roots, roots).ravel().tolist(), strict=True),
             *map(_entry, gradient.tolist()),
         ]
         result = vec(self.coef(step + 1)[0], 3 if power else 4)

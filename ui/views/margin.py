@@ -115,7 +115,7 @@ class MarginView(ClassifierView[Run[Band]]):
             return trouble(
                 "No band is worth its slack here, so β = 0. Raise the cost, or move the classes apart."
             )
-        _, edge, inside = np.bincount(self.conditions.kinds, minlength=3)
+        _, edge, inside = np.bincount(self.conditions.kinds, minlength=3).tolist()
         return success(
             f"The soft band is {width}, with {count(edge, 'point')} on its edges. "
             + (

@@ -25,13 +25,13 @@ ANGLES = 22
 MOST_SLACKS = 400
 
 
-def band_area(view: "MarginView", coef: Array, half: float) -> Array:
+def band_area(view: MarginView, coef: Array, half: float) -> Array:
     """The strip |f| ≤ half, if it is straight in the plane."""
     return NOTHING if coef[3:].any() else strip(view.plane_line(coef), -half, half, view.cut)
 
 
 class Film(ABC):
-    def __init__(self, view: "MarginView") -> None:
+    def __init__(self, view: MarginView) -> None:
         self.view = view
         self.memo = view.memo
 

@@ -23,7 +23,7 @@ COARSE_REACH = np.linspace(-0.5, 2, 6)
 FINELY_DRAWN = 100_000
 
 
-def likelihood_panel(view: "MixtureView") -> Panel:
+def likelihood_panel(view: MixtureView) -> Panel:
     iterations = [step // 2 for step in view.steps[::2]]
     values = view.run.log_likelihoods
     chart = series("log L", iterations, values[iterations], step_title="Iteration")
@@ -33,7 +33,7 @@ def likelihood_panel(view: "MixtureView") -> Panel:
     )
 
 
-def gamma_panel(view: "MixtureView") -> Panel:
+def gamma_panel(view: MixtureView) -> Panel:
     grid = np.linspace(*view.span, 90)
 
     def curves(step: int) -> list[Trace]:
@@ -44,7 +44,7 @@ def gamma_panel(view: "MixtureView") -> Panel:
     return Panel(chart, caption="Each E step redraws these curves, and colours the points by them.")
 
 
-def bound_panel(view: "MixtureView") -> Panel:
+def bound_panel(view: MixtureView) -> Panel:
     nodes = REACH if len(view.x) * view.values["k"] <= FINELY_DRAWN else COARSE_REACH
 
     def curves(step: int) -> list[Trace]:
@@ -65,7 +65,7 @@ def bound_panel(view: "MixtureView") -> Panel:
     return Panel(chart, caption="E lifts the bound until it touches log L. M climbs to its top.")
 
 
-def starts_panel(view: "MixtureView") -> Panel:
+def starts_panel(view: MixtureView) -> Panel:
     tries = int(np.clip(40_000 // len(view.x), 2, 12))
     budget = min(view.affordable_steps // (2 * tries), 1000)
     runs = (fit_mixture(view.x, view.values["k"], seed=seed, max_steps=budget) for seed in range(tries))

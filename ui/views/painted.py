@@ -10,20 +10,20 @@ from engine.geometry import NOTHING, line_path
 from engine.regions import Regions
 from engine.rosenblatt import is_mistake
 from engine.rules import Classifier, Hyperplane, signs
-from engine.run import Array
+from engine.run import Array, Run
 from engine.two_class import signed_points
 
 from .ink import Trace, area, line
 from .labelled import LabelledView
-from .view import AnyRun, Marks, per_fit
+from .view import Marks, per_fit
 
 # Posterior shading strengthens where a class leads the next by these odds.
 ODDS = (3, 9)
 # A lead in score, the legend's name for where a class has it, and the opacity that is added there.
-Layer = tuple[float, str, float]
+type Layer = tuple[float, str, float]
 
 
-class PaintedView(LabelledView[AnyRun]):
+class PaintedView[AnyRun: Run[Any]](LabelledView[AnyRun]):
     @per_fit
     def model(self) -> Any:
         return self.run.model
@@ -58,7 +58,7 @@ class PaintedView(LabelledView[AnyRun]):
             (*(layer[1:] for layer in layers), degree), lambda: self._layer_styles(layers, degree)
         )
         paths = [*(xy for layer in found for xy in layer.areas), found[0].boundary]
-        return list(map(Trace, styles, paths)), found[-1].boundary
+        return list(map(Trace, styles, paths, strict=True)), found[-1].boundary
 
     def _layer_styles(self, layers: Sequence[Layer], degree: int) -> list[dict[str, Any]]:
         traces = [

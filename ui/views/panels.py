@@ -33,7 +33,7 @@ class Axis:
     whole: bool = False
 
     @classmethod
-    def holding(cls, title: str, *values: ArrayLike, whole: bool = False) -> "Axis":
+    def holding(cls, title: str, *values: ArrayLike, whole: bool = False) -> Axis:
         """An axis with a little room around all the finite values."""
         flat = np.concatenate([np.ravel(part) for part in values]).astype(float)
         finite = flat[np.isfinite(flat)]

@@ -113,7 +113,7 @@ class PerceptronView(ClassifierView[PerceptronRun]):
         """An iterate for reading: where updates have cancelled it is 0, and not 1e−16."""
         coef = self.run.coefs[step]
         rounding = 1e-14 * self.values["rate"] * self.term_sizes if step else 0.0
-        return np.where(np.abs(coef) < rounding, 0.0, coef)
+        return np.asarray(np.where(np.abs(coef) < rounding, 0.0, coef))
 
     def notes(self) -> list[str]:
         return super().notes() + self.start_notes(self.x.shape[1] + 1)

@@ -21,7 +21,7 @@ NODES = 21
 TERRACE_NODES = 80
 
 
-def surface_panel(view: "DescentView", start: Numbers) -> Panel:
+def surface_panel(view: DescentView, start: Numbers) -> Panel:
     run = view.run
     coefs = run.coefs[view.steps]
     held = coefs[:3] if run.outcome is Outcome.diverged else coefs

@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, Self, TypeVar, cast
+from functools import cached_property
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 
@@ -24,9 +25,7 @@ MOST_DRAWN = 5000
 MOST_UNEQUAL = 4.0
 # Measured columns seldom share a unit, so they give up equal scales sooner, unless right angles matter.
 MOST_UNEQUAL_MEASURED = 1.9
-Kept = TypeVar("Kept")
-AnyRun = TypeVar("AnyRun", bound=Run[Any], covariant=True)
-Table = Mapping[str, Sequence[Any] | Array]
+type Table = Mapping[str, Sequence[Any] | Array]
 
 OWN_ATTEMPT = "own"  # the slug of the tab where the user tries a line
 HIDE = Switch("hide", "Hide the result", "", False, place=Place.stage)
@@ -42,28 +41,15 @@ def budget_option(most: int) -> Number:
     return Number("steps", "Step budget (0 is automatic)", help_text, 0, 0, most, place=Place.folded)
 
 
-class _Once:
-    """As `cached_property`, whose lock in Python 3.11 would make all visitors wait for one visitor's fit."""
-
-    def __init__(self, compute: Callable[[Any], object]) -> None:
-        self.compute = compute
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
-
-    def __get__(self, view: object, owner: type) -> object:
-        return self if view is None else vars(view).setdefault(self.name, self.compute(view))
-
-
-def per_view(compute: Callable[[Any], Kept]) -> Kept:
+def per_view[Kept](compute: Callable[[Any], Kept]) -> Kept:
     """A property that is kept until anything changes, be it only a probe or the zoom."""
-    return cast(Kept, _Once(compute))
+    return cast(Kept, cached_property(compute))
 
 
-def per_fit(compute: Callable[[Any], Kept]) -> Kept:
+def per_fit[Kept](compute: Callable[[Any], Kept]) -> Kept:
     """A property that is kept until the next fit, so that a probe or a zoom never refits."""
 
-    def kept(view: "View[Any]") -> Kept:
+    def kept(view: View[Any]) -> Kept:
         if compute not in view.memo:
             view.memo[compute] = compute(view)
         return cast(Kept, view.memo[compute])
@@ -72,7 +58,7 @@ def per_fit(compute: Callable[[Any], Kept]) -> Kept:
 
 
 @dataclass(frozen=True)
-class Call(Generic[AnyRun]):
+class Call[AnyRun: Run[Any]]:
     """An engine call as a value: the page runs it, and the exported script prints it."""
 
     function: Callable[..., AnyRun]
@@ -107,7 +93,7 @@ class Marks:
     paint: Array | None = None
 
 
-class View(ABC, Generic[AnyRun]):
+class View[AnyRun: Run[Any]](ABC):
     """One method on one scene. A `step` is a true step number, and one of `steps`."""
 
     DATA: ClassVar[str]
@@ -219,7 +205,7 @@ class View(ABC, Generic[AnyRun]):
             return [f"With this much work in a step, the budget stops at {self.affordable_steps:,} steps."]
         return []
 
-    def chores(self) -> Iterator[float]:
+    def slow_work(self) -> Iterator[float]:
         """Slow extras in small pieces. Each piece yields the share that is done."""
         return iter(())
 
@@ -249,7 +235,7 @@ class View(ABC, Generic[AnyRun]):
         advice = "" if longer or offers else " Try fewer points, or another start."
         return trouble(f"Not finished after {taken}: {reason}{advice}", *longer, *offers)
 
-    def remembered(self, key: object, compute: Callable[[], Kept]) -> Kept:
+    def remembered[Kept](self, key: object, compute: Callable[[], Kept]) -> Kept:
         """As `per_fit`, for a value that has a step or the like in its key."""
         if key not in self.memo:
             self.memo[key] = compute()
@@ -263,11 +249,11 @@ class View(ABC, Generic[AnyRun]):
         return copy(self)
 
     def work_done(self) -> object:
-        """A value that changes whenever `chores` get further."""
+        """A value that changes whenever `slow_work` gets further."""
         return None
 
-    def while_unchanged(self, key: object, compute: Callable[[], Kept]) -> Kept:
-        """Keeps one value until `key` changes, the chores get further or a handle is gripped elsewhere."""
+    def while_unchanged[Kept](self, key: object, compute: Callable[[], Kept]) -> Kept:
+        """Keeps one value until `key` changes, slow work gets further or a handle is gripped elsewhere."""
         state = key, self.work_done(), {name: spots.tolist() for name, spots in self.grips.items()}
         if self._latest is None or self._latest[0] != state:
             self._latest = state, compute()
@@ -362,7 +348,7 @@ class View(ABC, Generic[AnyRun]):
 
     @property
     def open_panel(self) -> tuple[str, Panel]:
-        """Built anew each time, since `chores` may have got further."""
+        """Built anew each time, since `slow_work` may have got further."""
         slug = self.values["panel"] if self.values["panel"] in self.tabs else next(iter(self.tabs), "")
         # A line that nobody chose would sway the guess.
         if slug == OWN_ATTEMPT != self.values["panel"] and self.values["hide"] and not self.values["line"]:
