@@ -240,7 +240,7 @@ def test_preview_shows_the_cells_as_written() -> None:
         ("x,y\n1,5,2,5\n3,5,4,5\n", "decimal commas"),
         (bytes(range(256)) * 9, "not a table"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), r"old \.xls"),
-        (b"1" * (20 * 2**20 + 1), "20 MB"),
+        (b"1" * (100 * 2**20 + 1), "100 MB"),
         ("x\n" + "1\n" * 200_001, "200,000 rows"),
         ("\n" * 2_000_000, "200,000 rows"),
         ("1," * 1_000 + "1", "1,000 columns"),

@@ -153,7 +153,7 @@ def packed_with(old, new):
         ("v=x", "version is missing or unreadable"),
         ("data=unheard", "no data called “unheard”"),
         ("data=blobs&n=200001", "from 1 to 200,000"),
-        ("rate=fast", r"\(rate\) must be"),
+        ("rate=fast", "must be a number from"),
         ("data=placed", "damaged or cut off"),
         ("points=" + token_of(bytes(10**8)), "too large"),
         (packed_with(b'"n":2', b'"n":3'), "damaged or cut off"),
@@ -176,7 +176,7 @@ def test_a_bad_link_says_what_is_wrong(query, message):
         ({"version": True}, "version is missing or unreadable"),
         ({"format": "other"}, "not a Separatrix scene"),
         ({"page": "start"}, "“page” must be one of"),
-        ({"step": -1}, r"\(step\) must be"),
+        ({"step": -1}, "must be a whole number"),
         ({"options": {"margin": {"speed": 1}}}, "no option “speed”"),
         ({"points": [[1, 2]]}, "Each point must be"),
         ({"points": [[1, "2", 0]]}, "Each point must be"),
@@ -187,7 +187,7 @@ def test_a_bad_link_says_what_is_wrong(query, message):
         ({"classes": ["a", "a"]}, "same name"),
         ({"classes": ["a", " "]}, "from 1 to 200 characters"),
         ({"frame": [1, 1, 0, 2]}, "left < right"),
-        ({"note": " " * MOST_BYTES}, "limit of 20 MB"),
+        ({"note": " " * MOST_BYTES}, "limit of 100 MB"),
     ],
 )
 def test_a_bad_file_says_what_is_wrong(change, message):

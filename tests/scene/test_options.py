@@ -58,8 +58,51 @@ def test_a_value_is_cleaned_and_survives_its_text(kind, given, stored, text):
     ids=lambda value: getattr(value, "key", type(value).__name__),
 )
 def test_a_bad_value_is_refused_by_name(kind, given):
-    with pytest.raises(SceneError, match=rf"{kind.label} \({kind.key}\) must be"):
+    with pytest.raises(SceneError, match=f"^{kind.label} must be"):
         kind.clean(given)
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed", "stored", "shown"),
+    [
+        (REAL, " 1,5 ", 1.5, "1.5"),
+        (REAL, "1/3", 1 / 3, "0.3333333333333333"),
+        (REAL, "1.234", 1.234, "1.234"),
+        (WHOLE, "8/2", 4, "4"),
+        (VECTOR, "1,5; 2,5", (1.5, 2.5), "1.5, 2.5"),
+        (VECTOR, "1,5", (1.0, 5.0), "1, 5"),
+        (VECTOR, "1 / 2, −3/4 1e-9", (0.5, -0.75, 1e-9), "0.5, -0.75, 1e-09"),
+        (VECTOR, "(1, 200); (3)", (1.0, 200.0, 3.0), "1, 200, 3"),
+        (VECTOR, " ", (), ""),
+        (POSITIVE, "30%; 70 %", (0.3, 0.7), "0.3, 0.7"),
+        (CHOICE, "b", "b", "b"),
+    ],
+)
+def test_a_typed_value_is_read_and_shown_so_that_it_reads_back(kind, typed, stored, shown):
+    assert repr(kind.from_typed(typed)) == repr(stored)
+    assert (kind.as_typed(stored), kind.from_typed(shown)) == (shown, stored)
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed", "message"),
+    [
+        (REAL, "1/0", "Real: “1/0” is not a number."),
+        (REAL, "1,234", "Real: “1,234” reads two ways: type 1.234 or 1234."),
+        (WHOLE, "1/2", "Whole must be a whole number from 0 to 10, not “1/2”."),
+        (VECTOR, "1; 2 3", "Vector: “2 3” is not a number."),
+        (VECTOR, "1e51", "Vector: “1e51” is beyond the limit of ±1e+50."),
+        (VECTOR, "1,5 2,5", "Vector must be at most 3 numbers, not “1,5 2,5”."),
+        (POSITIVE, "1; 0", "Positive must be positive numbers with commas between them, not “1; 0”."),
+    ],
+)
+def test_a_bad_typed_value_names_the_label_and_the_cause(kind, typed, message):
+    with pytest.raises(SceneError) as refusal:
+        kind.from_typed(typed)
+    assert str(refusal.value) == message
+
+
+def test_a_link_takes_no_decimal_comma():
+    assert VECTOR.clean("1,5;2") == (1, 5, 2)
 
 
 def test_no_two_parameters_of_a_link_share_a_name():

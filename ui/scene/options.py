@@ -7,6 +7,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 from enum import Enum, auto
 from typing import Any, Self
 
+from .numbers import typed_number, typed_numbers
 from .points import LARGEST_VALUE, Points, SceneError, excerpt
 
 type Values = Mapping[str, Any]
@@ -51,11 +52,25 @@ class Option(ABC):
     def text(self, value: Any) -> str:
         return str(value)
 
+    def from_typed(self, text: str) -> Any:
+        """The value in its stored form, from what a user typed. Numbers may be `1,5` or `1/2` there."""
+        return self.clean(text)
+
+    def as_typed(self, value: Any) -> str:
+        """What a text field shows, which `from_typed` reads back as the same value."""
+        return self.text(value)
+
     def folded(self) -> Self:
         return replace(self, place=Place.folded)
 
     def refuse(self, value: object, wanted: str) -> SceneError:
-        return SceneError(f"{self.label} ({self.key}) must be {wanted}, not {excerpt(value)}.")
+        return SceneError(f"{self.label} must be {wanted}, not {excerpt(value)}.")
+
+    def _parsed[Value](self, parse: Callable[[str], Value], text: str) -> Value:
+        try:
+            return parse(text)
+        except SceneError as error:
+            raise SceneError(f"{self.label}: {error}.") from None
 
 
 class Switch(Option):
@@ -110,11 +125,16 @@ class Number(Option):
     stops: Sequence[float] = ()
 
     def clean(self, value: object) -> float:
+        return self._bounded(_as_number(value), value)
+
+    def from_typed(self, text: str) -> float:
+        return self._bounded(self._parsed(typed_number, text), text)
+
+    def _bounded(self, number: float, given: object) -> float:
         whole = isinstance(self.low, int)
-        number = _as_number(value)
         if not self.low <= number <= self.high or (whole and number % 1):
             kind = "a whole number" if whole else "a number"
-            raise self.refuse(value, f"{kind} from {self.low:,} to {self.high:,}")
+            raise self.refuse(given, f"{kind} from {self.low:,} to {self.high:,}")
         return int(number) if whole else number
 
     def text(self, value: Any) -> str:
@@ -133,15 +153,26 @@ class Numbers(Option):
         parts = value
         if isinstance(value, str) and len(value) <= 100 * self.most:
             parts = re.findall(r"[^\s,;()\[\]]+", value.replace("−", "-"))
+        return self._bounded(parts, value)
+
+    def from_typed(self, text: str) -> tuple[float, ...]:
+        return self._bounded(
+            self._parsed(typed_numbers, text) if len(text) <= 100 * self.most else text, text
+        )
+
+    def _bounded(self, parts: object, given: object) -> tuple[float, ...]:
         if not isinstance(parts, list | tuple) or len(parts) > self.most:
-            raise self.refuse(value, f"at most {self.most} numbers")
+            raise self.refuse(given, f"at most {self.most} numbers")
         numbers = tuple(_as_number(part) for part in parts)
         if not all(self.low <= number <= LARGEST_VALUE for number in numbers):
-            raise self.refuse(value, f"{'positive ' * (self.low > 0)}numbers with commas between them")
+            raise self.refuse(given, f"{'positive ' * (self.low > 0)}numbers with commas between them")
         return numbers
 
     def text(self, value: Any) -> str:
         return ",".join(map(_number_text, value))
+
+    def as_typed(self, value: Any) -> str:
+        return ", ".join(map(_number_text, value))
 
 
 def _as_number(value: Any) -> float:

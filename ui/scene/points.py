@@ -14,7 +14,7 @@ from engine.geometry import Box
 from engine.run import Array
 from engine.simulate import MOST_POINTS as MOST_POINTS
 
-MOST_BYTES = 20 * 2**20
+MOST_BYTES = 100 * 2**20
 MOST_CLASSES = 12
 LONGEST_NAME = 200
 LARGEST_VALUE = 1e50

@@ -48,7 +48,7 @@ def is_scene_file(name: str, content: bytes) -> bool:
 
 def read_scene(content: bytes, tables: Tables) -> SavedScene:
     if len(content) > MOST_BYTES:
-        raise SceneError("This scene file is larger than the limit of 20 MB.")
+        raise SceneError(f"This scene file is larger than the limit of {MOST_BYTES >> 20} MB.")
     # Before parsing, since 20 MB of empty lists would become 600 MB of Python objects.
     lists, commas = content.count(b"[") + content.count(b"{"), content.count(b",")
     if max(lists, commas // 3) > MOST_POINTS + _SPARE_MARKS:

@@ -1,6 +1,5 @@
 """Points as rows of typed cells, and back."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,16 +9,13 @@ import numpy as np
 from engine.geometry import Box
 from engine.run import Array
 
+from .numbers import typed_number
 from .points import LARGEST_VALUE, LONGEST_NAME, MOST_CLASSES, Points, SceneError, frame_around
 
 # The text of one or two coordinates, then the name of the class.
 type Row = tuple[str, ...]
 type Point = tuple[float, float, int]
 
-_DECIMAL = r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[-+]?[0-9]+)?"
-_NUMBER = re.compile(rf"({_DECIMAL})(?: ?/ ?([1-9][0-9]*))?", re.IGNORECASE)
-_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
-LONGEST_CELL = 40
 # Ways to write the classes +1 and −1, which have the codes 0 and 1.
 _SIGNS = (("+1", "1", "+"), ("-1", "−1", "–1", "-", "−", "–"))
 # Ranges within this ratio are taken to be in the same units, and are framed for equal scales.
@@ -88,16 +84,7 @@ def _known_code(cell: str, points: Points) -> int | None:
 def _number(cell: str, column: str) -> float:
     if not cell:
         raise SceneError(f"it has no {column} yet")
-    text = cell.replace("−", "-").replace("–", "-")
-    found = len(text) <= LONGEST_CELL and _NUMBER.fullmatch(text)
-    if not found:
-        raise SceneError(f"“{cell[:LONGEST_CELL]}” is not a number")
-    if _THOUSANDS.fullmatch(found[1]):
-        raise SceneError(f"“{cell}” reads two ways: type {cell.replace(',', '.')} or {cell.replace(',', '')}")
-    value = float(found[1].replace(",", ".")) / float(found[2] or 1)
-    if abs(value) > LARGEST_VALUE:
-        raise SceneError(f"“{cell}” is beyond the limit of ±{LARGEST_VALUE:g}")
-    return value
+    return typed_number(cell)
 
 
 def retype(points: Points, before: Sequence[Point], after: Sequence[Point]) -> Points:

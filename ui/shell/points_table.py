@@ -7,9 +7,10 @@ from typing import Any
 
 import streamlit as st
 
+from ..scene.numbers import LONGEST_NUMBER
 from ..scene.points import LONGEST_NAME, MOST_CLASSES, Points, SceneError
 from ..scene.sources import EMPTY
-from ..scene.typed import LONGEST_CELL, Row, code_of, listed, point_from, retype, rows_of, with_classes
+from ..scene.typed import Row, code_of, listed, point_from, retype, rows_of, with_classes
 from .own_data import WITHOUT_CLASSES
 from .text import as_text
 from .visitor import Visitor
@@ -203,7 +204,9 @@ def _show_grid(sheet: Sheet, blank: Row) -> None:
 
     # Text cells, so that decimal commas and fractions are read here and not by the browser.
     columns = {
-        name: st.column_config.TextColumn(title, width=CELL_WIDTH, max_chars=LONGEST_CELL, alignment="right")
+        name: st.column_config.TextColumn(
+            title, width=CELL_WIDTH, max_chars=LONGEST_NUMBER, alignment="right"
+        )
         for name, title in zip(sheet.fields, sheet.points.columns, strict=False)
     }
     columns["class"] = st.column_config.TextColumn(
