@@ -24,10 +24,10 @@ from threadpoolctl import threadpool_limits
 
 import engine
 from engine import Loss, Outcome, Run
-from engine.evaluate import bootstrap_rows
-from engine.mixture import starting_mixture
+from engine.analysis.evaluate import bootstrap_rows
+from engine.analysis.step_size import safe_rate
+from engine.methods.mixture import starting_mixture
 from engine.run import Array
-from engine.step_size import safe_rate
 
 from .timing import Task, against_target, interleaved, markdown_table
 

@@ -24,18 +24,17 @@ For three rules, what usually runs is a shortcut that gives the same iterates so
 to its rule.
 """
 
-from .descent import fit_descent
-from .discriminant import fit_lda, fit_qda
 from .features import Features
-from .least_squares import fit_least_squares
-from .logistic import fit_logistic
-from .losses import Loss
-from .margin import fit_max_margin
-from .mixture import fit_mixture
-from .mixture_model import Mixture
-from .perceptron import fit_perceptron
+from .methods.descent import fit_descent
+from .methods.discriminant import fit_lda, fit_qda
+from .methods.least_squares import fit_least_squares
+from .methods.logistic import fit_logistic
+from .methods.losses import Loss
+from .methods.margin import fit_max_margin
+from .methods.mixture import Mixture, fit_mixture
+from .methods.perceptron import fit_perceptron
+from .methods.soft_margin import fit_soft_margin
 from .run import Outcome, Run
-from .soft_margin import fit_soft_margin
 
 __all__ = [
     "Features",

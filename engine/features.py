@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import as_points
+from .numerics.inputs import as_points
 from .run import Array
 
 # Further than this many standard deviations from 0, x² is x again to within a few digits.

@@ -13,9 +13,9 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .discriminant import Gaussians
-from .inputs import as_points
-from .rules import Classifier, Hyperplane, signs
+from .classifier import Classifier, Hyperplane, signs
+from .methods.discriminant import Gaussians
+from .numerics.inputs import as_points
 from .run import Array
 
 

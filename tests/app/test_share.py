@@ -8,7 +8,7 @@ import numpy as np
 import orjson
 import pytest
 
-from engine.geometry import Box
+from engine.plane.geometry import Box
 from tests.app.harness import APP, open_page, run, send, visitor_of
 from tests.files.export_cases import AWKWARD_NAMES, own_points
 from ui.scene.link import parse_query

@@ -5,15 +5,15 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from engine import Outcome, fit_logistic, fit_max_margin, fit_mixture, fit_perceptron, fit_soft_margin
-from engine.affine import one_hot
-from engine.bands import kuhn_tucker
-from engine.conditioning import outer_sum, sum_of_logs
-from engine.em import Parameters, e_step, m_step
-from engine.newton import Problem, full_step
-from engine.rosenblatt import is_mistake, update
-from engine.rules import signs
-from engine.small import factorise
-from engine.two_class import signed_points
+from engine.analysis.margin import kuhn_tucker
+from engine.classifier import signs
+from engine.methods.mixture import Parameters, e_step, m_step
+from engine.methods.perceptron import is_mistake, update
+from engine.numerics.affine import one_hot
+from engine.numerics.conditioning import outer_sum, sum_of_logs
+from engine.numerics.two_class import signed_points
+from engine.solvers.newton import Problem, full_step
+from engine.solvers.small import factorise
 from tests.engine import fit_samples
 from tests.engine.two_class_data import blobs, in_units, small_set
 

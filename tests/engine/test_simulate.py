@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from engine.discriminant import fit_lda
-from engine.geometry import slope_intercept
-from engine.least_squares import fit_least_squares
-from engine.perceptron import fit_perceptron
+from engine.methods.discriminant import fit_lda
+from engine.methods.least_squares import fit_least_squares
+from engine.methods.perceptron import fit_perceptron
+from engine.plane.geometry import slope_intercept
 from engine.simulate import SIMULATORS, fresh_points, simulate, truth
 
 # Shared links depend on these. If one fails, restore the simulator: do not update the number.

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from engine import fit_lda, fit_least_squares, fit_max_margin, fit_perceptron
-from engine.newton_report import correct_digits
+from engine.analysis.logistic import correct_digits
 from engine.simulate import simulate
 from tests.lessons.student import Student
 from ui.files.lessons import lessons

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from engine.geometry import Box
+from engine.plane.geometry import Box
 from tests.views.scenes import numbers_in, own_points, sent, view_of, words_of
 from ui.scene.sources import load
 from ui.views.words import Formula, equation, num

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from engine.geometry import slope_intercept
+from engine.plane.geometry import slope_intercept
 from tests.views.scenes import numbers_in, own_points, scene_of, sent, view_of
 from ui.scene.sources import load
 from ui.views.catalogue import PAGES, TABLES

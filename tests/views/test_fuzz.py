@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from engine.geometry import Box
+from engine.plane.geometry import Box
 from engine.simulate import SIMULATORS
 from tests.views.scenes import NOT_A_NUMBER, assert_sound, own_points, scene_of, sent, view_of
 from ui.scene.options import Choice, Number, Numbers, Several, Switch

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from engine.geometry import Box
+from engine.plane.geometry import Box
 from tests.views.scenes import own_points, sent, view_of
 from ui.scene.sources import load
 

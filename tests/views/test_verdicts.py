@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from engine.nearest import is_separable
-from engine.rules import signs
+from engine.classifier import signs
+from engine.methods.margin import is_separable
 from engine.simulate import simulate
 from tests.views.scenes import numbers_in, own_points, sent, view_of
 from ui.scene.sources import load

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.geometry import Box
+from engine.plane.geometry import Box
 from engine.run import Array
 from engine.simulate import MOST_POINTS as MOST_POINTS
 

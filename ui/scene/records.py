@@ -4,7 +4,7 @@ from typing import Any
 
 import orjson
 
-from engine.geometry import Box
+from engine.plane.geometry import Box
 from engine.run import Array
 
 from .points import LARGEST_VALUE, Points, SceneError, check_coordinates, frame_around

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.geometry import Box
+from engine.plane.geometry import Box
 from engine.run import Array
 
 from .numbers import typed_number

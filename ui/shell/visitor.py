@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
-from engine.geometry import Box
+from engine.plane.geometry import Box
 from engine.run import Array
 
 from ..files.lessons import Lesson, lesson_named, lessons

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from engine.discriminant import axis_of_means
-from engine.evaluate import split_errors
+from engine.analysis.discriminant import axis_of_means
+from engine.analysis.evaluate import split_errors
+from engine.classifier import Hyperplane
 from engine.features import Features
-from engine.geometry import grips, line_path, line_through
-from engine.regions import line_between
-from engine.rules import Hyperplane
+from engine.plane.geometry import grips, line_path, line_through
+from engine.plane.regions import line_between
 from engine.run import Array, Run
 
 from ..scene.options import Numbers

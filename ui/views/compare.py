@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from engine.comparison import Sample, Trial, bootstrap
-from engine.evaluate import FOLDS, angle_deviation, error_rate, spread
-from engine.geometry import NOTHING, join
-from engine.regions import Scores, line_between, regions
-from engine.rules import Classifier
+from engine.analysis.comparison import Dataset, Trial, bootstrap
+from engine.analysis.evaluate import FOLDS, angle_deviation, error_rate, spread
+from engine.classifier import Classifier
+from engine.plane.geometry import NOTHING, join
+from engine.plane.regions import Scores, line_between, regions
 from engine.run import Array, Outcome, Run
 from engine.simulate import SIMULATORS, simulate
 
@@ -59,7 +59,7 @@ def _pens_for(slugs: Sequence[str]) -> dict[str, Pen]:
 class Entry(Trial):
     """A contender's results, and the pen that draws them."""
 
-    def __init__(self, contender: Contender, pen: Pen, data: Sample) -> None:
+    def __init__(self, contender: Contender, pen: Pen, data: Dataset) -> None:
         # A method that is quadratic by itself takes the plain columns.
         super().__init__(contender.call, data, 2 if contender.degree == 2 else None)
         self.contender, self.pen = contender, pen
@@ -88,7 +88,7 @@ class CompareView(LabelledView[Run[Any]]):
     @per_fit
     def entries(self) -> list[Entry]:
         pens = _pens_for(self.values["methods"])
-        return [Entry(CONTENDERS[slug], pen, Sample(self.x, self.y)) for slug, pen in pens.items()]
+        return [Entry(CONTENDERS[slug], pen, Dataset(self.x, self.y)) for slug, pen in pens.items()]
 
     @property
     def samples(self) -> int:
@@ -141,14 +141,14 @@ class CompareView(LabelledView[Run[Any]]):
                 entry.resample(training, test)
                 yield
 
-    def _sample(self, index: int) -> tuple[Sample, Sample]:
+    def _sample(self, index: int) -> tuple[Dataset, Dataset]:
         """Points to fit on, and points to test on."""
         if self.truth is None:
-            return bootstrap(Sample(self.x, self.y), index)
+            return bootstrap(Dataset(self.x, self.y), index)
         source = self.points.source
         seed = (MOST_SAMPLES * source.settings["seed"] + index) % LARGEST_SEED + LARGEST_SEED + 1
         x, y = simulate(source.slug, len(self.points), seed, **dials_of(source))
-        return Sample(self.features(x), y), self.test_set
+        return Dataset(self.features(x), y), self.test_set
 
     @per_fit
     def bayes_test_error(self) -> float:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from engine.evaluate import error_rate, sampling_error, spread
+from engine.analysis.evaluate import error_rate, sampling_error, spread
 
 from .ink import dots, line, path
 from .labelled import TEST_POINTS

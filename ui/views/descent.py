@@ -5,14 +5,15 @@ from functools import partial
 
 import numpy as np
 
-from engine.descent import DescentRun, default_start, fit_descent
-from engine.descent_report import Trend, risk_trend
-from engine.geometry import NOTHING
-from engine.inputs import LARGEST
-from engine.losses import Loss, best_scale_risk, gradient, loss_values, risks
-from engine.rules import signs
+from engine.analysis.best_scale import best_scale_risk
+from engine.analysis.descent import Trend, gradient, risk_trend, risks
+from engine.analysis.step_size import brisk_rate, safe_rate
+from engine.classifier import signs
+from engine.methods.descent import DescentRun, default_start, fit_descent
+from engine.methods.losses import Loss, loss_values
+from engine.numerics.inputs import LARGEST
+from engine.plane.geometry import NOTHING
 from engine.run import Array, Outcome
-from engine.step_size import brisk_rate, safe_rate
 
 from ..scene.options import Choice, Number, Place, Switch
 from .classifier import OFF_SCREEN, ClassifierView, Row

@@ -6,9 +6,10 @@ from itertools import combinations
 
 import numpy as np
 
-from engine.densities import as_shares
-from engine.discriminant import DiscriminantRun, fit_lda, fit_qda, priors_given_first
-from engine.geometry import NOTHING, ellipse, join
+from engine.analysis.discriminant import priors_given_first
+from engine.methods.discriminant import DiscriminantRun, fit_lda, fit_qda
+from engine.numerics.densities import as_shares
+from engine.plane.geometry import NOTHING, ellipse, join
 from engine.run import Array, Outcome
 
 from ..scene.options import Choice, Number, Numbers, Place

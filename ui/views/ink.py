@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.geometry import NOTHING
+from engine.plane.geometry import NOTHING
 from engine.run import Array
 
 # Okabe and Ito's colours first. Each class has its own shape too, for greyscale and colour blindness.

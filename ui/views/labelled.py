@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from engine.affine import without_rounding
-from engine.comparison import Sample
-from engine.contours import traced_boundary
-from engine.evaluate import confusion, error_rate
+from engine.analysis.comparison import Dataset
+from engine.analysis.evaluate import confusion, error_rate
+from engine.classifier import Classifier, Hyperplane
 from engine.features import Features, awkwardness
-from engine.geometry import Box
-from engine.regions import Regions, halves, nested_regions, regions
-from engine.rules import Classifier, Hyperplane
+from engine.numerics.affine import without_rounding
+from engine.plane.contours import traced_boundary
+from engine.plane.geometry import Box
+from engine.plane.regions import Regions, halves, nested_regions, regions
 from engine.run import Array, Run
 from engine.simulate import Truth, fresh_points, truth
 
@@ -226,10 +226,10 @@ class LabelledView[AnyRun: Run[Any]](View[AnyRun]):
         return known if self.groups == [(code,) for code in range(classes)] else None
 
     @per_fit
-    def test_set(self) -> Sample:
+    def test_set(self) -> Dataset:
         source = self.points.source
         x, y = fresh_points(source.slug, TEST_POINTS, source.settings["seed"], **dials_of(source))
-        return Sample(self.features(x), y)
+        return Dataset(self.features(x), y)
 
     def test_error(self, model: Classifier) -> float:
         return error_rate(model, *self.test_set)

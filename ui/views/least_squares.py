@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from engine.evaluate import weakest_class
-from engine.geometry import NOTHING, join
-from engine.least_squares import LeastSquares, fit_least_squares, masked_classes, squared_error_at_best_scale
-from engine.rules import Hyperplane
+from engine.analysis.best_scale import squared_error_at_best_scale
+from engine.analysis.evaluate import weakest_class
+from engine.analysis.least_squares import masked_classes
+from engine.classifier import Hyperplane
+from engine.methods.least_squares import LeastSquares, fit_least_squares
+from engine.plane.geometry import NOTHING, join
 from engine.run import Array, Run
 
 from .classifier import MOST_IN_CARD, ClassifierView, Row

@@ -5,10 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from engine.geometry import NOTHING
-from engine.logistic import LogisticRun, fit_logistic
-from engine.losses import Loss, best_scale_risk
-from engine.newton_report import (
+from engine.analysis.best_scale import best_scale_risk
+from engine.analysis.logistic import (
     NewtonStep,
     along_direction,
     correct_digits,
@@ -16,6 +14,9 @@ from engine.newton_report import (
     newton_step,
     standard_errors,
 )
+from engine.methods.logistic import LogisticRun, fit_logistic
+from engine.methods.losses import Loss
+from engine.plane.geometry import NOTHING
 from engine.run import Array, Outcome
 
 from ..scene.options import Switch

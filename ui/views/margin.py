@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from engine.bands import ON_EDGE, KuhnTucker, band_about, kuhn_tucker
-from engine.geometry import convex_hull, line_through
-from engine.margin import Band, fit_max_margin, hulls_only_touch
-from engine.rules import signs
+from engine.analysis.best_scale import soft_objective_at_best_scale
+from engine.analysis.margin import ON_EDGE, KuhnTucker, band_about, hulls_only_touch, kuhn_tucker
+from engine.classifier import signs
+from engine.methods.margin import Band, fit_max_margin
+from engine.methods.soft_margin import fit_soft_margin
+from engine.plane.geometry import convex_hull, line_through
 from engine.run import Array, Outcome, Run
-from engine.soft_margin import fit_soft_margin, soft_objective_at_best_scale
 
 from ..scene.options import Choice, Number, Switch
 from .classifier import ClassifierView, Row

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from engine.bands import INSIDE, ON_EDGE, Walk, band_contacts, empty_bands, sweep, walk_of
-from engine.geometry import NOTHING, foot, join, strip
-from engine.losses import Loss, risks
-from engine.margin import MarginRun
-from engine.rules import Hyperplane, signs
+from engine.analysis.descent import risks
+from engine.analysis.margin import INSIDE, ON_EDGE, Walk, band_contacts, empty_bands, sweep, walk_of
+from engine.classifier import Hyperplane, signs
+from engine.methods.losses import Loss
+from engine.methods.margin import MarginRun
+from engine.methods.soft_margin import SoftMarginRun
+from engine.plane.geometry import NOTHING, foot, join, strip
 from engine.run import Array
-from engine.soft_margin import SoftMarginRun
 
 from .ink import ACCENT, ALERT, GOOD, INK, MUTED, Trace, area, dots, line, path, rings, through
 from .panels import Axis, Chart, Panel, now, series

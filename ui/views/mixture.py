@@ -7,10 +7,9 @@ from typing import Any, cast
 
 import numpy as np
 
-from engine.geometry import NOTHING, Box
-from engine.mixture import MixtureRun, fit_mixture
-from engine.mixture_model import Mixture, starting_mixture
-from engine.mixture_report import Doubtful, lower_bound, share_out
+from engine.analysis.mixture import Doubtful, lower_bound, share_out
+from engine.methods.mixture import Mixture, MixtureRun, fit_mixture, starting_mixture
+from engine.plane.geometry import NOTHING, Box
 from engine.run import Array, Outcome
 
 from ..scene.sources import LARGEST_SEED

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from engine.geometry import NOTHING
-from engine.mixture import fit_mixture
-from engine.mixture_report import bound_along, distinct_optima
+from engine.analysis.mixture import bound_along, distinct_optima
+from engine.methods.mixture import fit_mixture
+from engine.plane.geometry import NOTHING
 from engine.run import Outcome
 
 from .ink import ACCENT, CLASS_COLOURS, INK, Trace, line, path, through

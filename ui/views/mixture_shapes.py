@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from engine.geometry import ellipse
-from engine.histogram import histogram
-from engine.mixture_model import Mixture
+from engine.methods.mixture import Mixture
+from engine.plane.geometry import ellipse
+from engine.plane.histogram import histogram
 from engine.run import Array
 
 from .ink import CLASS_COLOURS, CLASS_SYMBOLS, INK, MUTED, Trace, area, dots, line, outlined, path

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from engine.geometry import NOTHING, line_path
-from engine.regions import Regions
-from engine.rosenblatt import is_mistake
-from engine.rules import Classifier, Hyperplane, signs
+from engine.classifier import Classifier, Hyperplane, signs
+from engine.methods.perceptron import is_mistake
+from engine.numerics.two_class import signed_points
+from engine.plane.geometry import NOTHING, line_path
+from engine.plane.regions import Regions
 from engine.run import Array, Run
-from engine.two_class import signed_points
 
 from .ink import Trace, area, line
 from .labelled import LabelledView

@@ -5,16 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from engine.geometry import NOTHING, crosses, join
-from engine.losses import Loss, best_scale_risk
-from engine.perceptron import (
-    Novikoff,
-    PerceptronRun,
-    fan_of_starts,
-    fit_perceptron,
-    mistake_trace,
-    novikoff_bound,
-)
+from engine.analysis.best_scale import best_scale_risk
+from engine.analysis.perceptron import Novikoff, fan_of_starts, mistake_trace, novikoff_bound
+from engine.methods.losses import Loss
+from engine.methods.perceptron import PerceptronRun, fit_perceptron
+from engine.plane.geometry import NOTHING, crosses, join
 from engine.run import Array, Outcome
 
 from ..scene.options import Number, Place, Switch

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from engine.losses import Loss, rough_risks
+from engine.analysis.descent import rough_risks
+from engine.methods.losses import Loss
 from engine.run import Array, Outcome
 
 from ..scene.options import Numbers

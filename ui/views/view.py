@@ -9,8 +9,8 @@ from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 
-from engine.budget import step_budget
-from engine.geometry import Box
+from engine.numerics.budget import step_budget
+from engine.plane.geometry import Box
 from engine.run import Array, Run
 from engine.simulate import SIMULATORS
 

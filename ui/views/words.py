@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.geometry import Box, slope_intercept
+from engine.plane.geometry import Box, slope_intercept
 from engine.run import Array
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")

@@ -1,0 +1,217 @@
+"""Gradient descent on a loss: w ← w − η∇L, on all points or one at a time."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..analysis.step_size import largest_curvature
+from ..classifier import Hyperplane
+from ..numerics.budget import step_budget
+from ..numerics.inputs import LARGEST
+from ..numerics.two_class import (
+    ROUNDING,
+    as_positive,
+    as_start,
+    as_two_classes,
+    has_both_classes,
+    signed_points,
+    weighted_sum,
+)
+from ..run import Array, LazySteps, Outcome, Run
+from ..solvers.nearest_points import is_separable
+from .losses import KINKS, Loss, gentlest_slopes, line_search, slopes
+from .margin import hulls_come_apart
+from .perceptron import UPDATES_IF_NOT_SEPARABLE, run_rule
+
+
+@dataclass(frozen=True, eq=False)
+class DescentRun(Run[Hyperplane]):
+    """`coefs` (T+1, p+1) are the iterates. Step t+1 has η = `rates[t]` and visits data row `rows[t]`.
+
+    `gradients[t]` is the ∇L of that step, which at a kink may be any subgradient.
+    `rows` is empty in batch mode. `cycle` is as in `PerceptronRun`.
+    """
+
+    coefs: Array = field(default_factory=lambda: np.empty((0, 0)))
+    rates: Array = field(default_factory=lambda: np.empty(0))
+    rows: Array = field(default_factory=lambda: np.empty(0, dtype=np.intp))
+    cycle: tuple[int, int] | None = None
+    vanished: bool = False  # it stalled at w = 0, the perceptron loss's useless minimum
+
+    @property
+    def gradients(self) -> Array:
+        return np.asarray((self.coefs[:-1] - self.coefs[1:]) / self.rates[:, None])
+
+
+class _Step(NamedTuple):
+    w: Array
+    rate: float
+    row: int
+
+
+def fit_descent(
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    loss: Loss = Loss.perceptron,
+    intercept: bool = True,
+    batch: bool = True,
+    rate: float | None = 0.1,
+    start: ArrayLike | None = None,
+    max_steps: int | None = None,
+) -> DescentRun:
+    """`rate=None` searches each direction for the least total risk. Without an intercept, w₀ stays 0."""
+    points, sign = as_two_classes(x, y)
+    loss, p = Loss(loss), points.shape[1]
+    w = default_start(p) if start is None else as_start(start, p)
+    rate = None if rate is None else as_positive(rate, "rate")
+    if not has_both_classes(sign):
+        return DescentRun(Outcome.too_few_points, coefs=np.empty((0, p + 1)))
+    signed = signed_points(points, sign)
+    budget = _budget(max_steps, loss, batch, rate, signed.size)
+    if not intercept:
+        w[0] = signed[0] = 0
+        # A line through the origin separates the classes when the yᵢxᵢ are separable from the origin.
+        points, sign = np.vstack([signed[1:].T, np.zeros(p)]), np.append(np.abs(sign), -1)
+
+    if loss is Loss.perceptron and rate is not None:  # this is Rosenblatt's rule
+        run = run_rule(signed, w, rate, batch, budget, lambda: is_separable(points, sign))
+        rates = np.full(len(run.coefs) - 1, rate)
+        return DescentRun(run.outcome, run.steps, run.coefs, rates, run.rows, run.cycle)
+
+    with np.errstate(over="ignore", invalid="ignore"):
+        outcome, steps = _descend(loss, signed, w, batch, rate, budget)
+    if loss is Loss.logistic:  # however the run ended, there may be no minimum to reach
+        if is_separable(points, sign):
+            outcome = Outcome.separable
+        elif hulls_come_apart(points, sign):
+            outcome = Outcome.quasi_separable
+    elif loss is Loss.perceptron and outcome is Outcome.step_limit and not is_separable(points, sign):
+        outcome = Outcome.not_separable
+    coefs = np.array([w, *(step.w for step in steps)])
+    rows = np.array([] if batch else [step.row for step in steps], dtype=np.intp)
+    models = LazySteps(len(coefs), lambda t: Hyperplane(coefs[t]))
+    vanished = outcome is Outcome.stalled and _has_vanished(loss, *np.abs(coefs[[0, -1]]) @ _reach(signed))
+    rates = np.array([step.rate for step in steps])
+    return DescentRun(outcome, models, coefs, rates, rows, vanished=vanished)
+
+
+def default_start(p: int) -> Array:
+    """(0, 1, −1, 1, …). Not zero, where the perceptron loss is already at its minimum."""
+    return np.concatenate([[0.0], (-1.0) ** np.arange(p)])
+
+
+def step_down(
+    loss: Loss, signed: Array, w: Array, gradient: Array, rate: float | None
+) -> tuple[Array, float]:
+    """w ← w − η∇L. Returns the new w and η."""
+    eta = line_search(loss, w @ signed, -gradient @ signed) if rate is None else rate
+    return w - eta * gradient, eta
+
+
+def _descend(
+    loss: Loss, signed: Array, w: Array, batch: bool, rate: float | None, budget: int
+) -> tuple[Outcome, list[_Step]]:
+    if loss is Loss.zero_one:
+        return Outcome.stalled, []
+    basis, reach = _row_space(signed), _reach(signed)
+    first_size = float(np.abs(w) @ reach)
+    steps: list[_Step] = []
+    row, idle_visits = -1, 0
+    while True:
+        slope = slopes(loss, w, signed)
+        if _is_minimum(loss, slope, basis) or (rate is None and _is_at_best_kink(loss, signed, w, basis)):
+            return Outcome.converged, steps
+        if len(steps) == budget:
+            return Outcome.diverged if _is_unstable(loss, signed, batch, rate) else Outcome.step_limit, steps
+        for visited, gradient in (
+            _whole_gradients(loss, signed, w, slope)
+            if batch
+            else _point_gradients(signed, slope, row, rate is None)
+        ):
+            new, eta = step_down(loss, signed, w, gradient, rate)
+            if _moved(w, new, reach, rate):
+                row = visited
+                break
+            if (idle_visits := idle_visits + 1) > 50 + 2 * budget:
+                return Outcome.step_limit, steps
+        else:
+            return Outcome.stalled, steps
+        if not np.abs(new).max() <= LARGEST:
+            return Outcome.diverged, steps
+        steps.append(_Step(w := new, eta, row))
+        size = float(np.abs(w) @ reach)
+        if _has_vanished(loss, first_size, size):
+            return Outcome.stalled, steps
+        if loss is Loss.squared and rate is not None and size > 1e9 * (1 + first_size):
+            return Outcome.diverged, steps
+
+
+def _reach(signed: Array) -> Array:
+    """Each feature's largest size, so that |w|·reach bounds every |f(xᵢ)|."""
+    return np.asarray(np.abs(signed).max(axis=1))
+
+
+def _has_vanished(loss: Loss, first_size: float, size: float) -> bool:
+    return loss is Loss.perceptron and bool(size <= 1e-6 * first_size)
+
+
+def _whole_gradients(loss: Loss, signed: Array, w: Array, slope: Array) -> Iterator[tuple[int, Array]]:
+    """The gradient and, should that lead nowhere from a kink, the subgradient that runs along the kink."""
+    yield -1, weighted_sum(signed, slope)
+    if loss in KINKS:
+        yield -1, weighted_sum(signed, gentlest_slopes(loss, w, signed, signed))
+
+
+def _point_gradients(signed: Array, slope: Array, last: int, downhill: bool) -> Iterator[tuple[int, Array]]:
+    """Each point's gradient in turn, after row `last`."""
+    # A line search cannot move along a point's gradient if that opposes the whole one.
+    rows = (slope * (signed @ slope @ signed) > 0 if downhill else slope).nonzero()[0]
+    first = int(rows.searchsorted(last + 1))
+    for turn in range(first, first + len(rows)):
+        row = int(rows[turn % len(rows)])
+        yield row, slope[row] * signed[:, row]
+
+
+def _moved(w: Array, new: Array, reach: Array, rate: float | None) -> bool:
+    if rate is not None:
+        return bool(new.tolist() != w.tolist())
+    return not np.abs(new - w) @ reach <= ROUNDING * (np.abs(w) @ reach)
+
+
+def _row_space(signed: Array) -> Array:
+    """Orthonormal rows that span the features. A gradient measured in them has no units."""
+    sizes = np.abs(signed).max(axis=1, keepdims=True)
+    _, strengths, rows = np.linalg.svd(signed / np.where(sizes > 0, sizes, 1), full_matrices=False)
+    return np.asarray(rows[strengths > 1e-14 * strengths[0]])
+
+
+def _is_minimum(loss: Loss, slope: Array, basis: Array) -> bool:
+    total = slope.dot(slope)
+    if loss is Loss.perceptron:
+        return bool(total == 0)
+    gradient = basis.dot(slope)
+    return bool(gradient.dot(gradient) <= 1e-12 * total + 1e-18 and total < math.inf)
+
+
+def _is_at_best_kink(loss: Loss, signed: Array, w: Array, basis: Array) -> bool:
+    """Whether the points on the hinge can cancel the gradient of the rest."""
+    return loss is Loss.hinge and _is_minimum(loss, gentlest_slopes(loss, w, signed, basis), basis)
+
+
+def _is_unstable(loss: Loss, signed: Array, batch: bool, rate: float | None) -> bool:
+    """Whether every step multiplies the error along the steepest axis of the squared loss."""
+    return loss is Loss.squared and batch and rate is not None and rate * largest_curvature(signed) > 1 + 1e-9
+
+
+def _budget(max_steps: int | None, loss: Loss, batch: bool, rate: float | None, size: int) -> int:
+    """By default, under 10 ms on 200 points."""
+    if rate is None:
+        return step_budget(max_steps, 60, 60 * size)
+    if loss is Loss.perceptron and not batch:
+        return step_budget(max_steps, UPDATES_IF_NOT_SEPARABLE, size / 2)
+    return step_budget(max_steps, 300, 6 * size)

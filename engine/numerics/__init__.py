@@ -1,0 +1,1 @@
+"""Input checks, conditioning, tolerances and budgets."""

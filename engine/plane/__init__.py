@@ -1,0 +1,1 @@
+"""Lines, regions, ellipses and contours, as paths to draw."""

@@ -1,0 +1,1 @@
+"""The general algorithms that the methods call."""
