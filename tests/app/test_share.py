@@ -17,7 +17,6 @@ from ui.scene.scene_file import read_scene
 from ui.shell.share import EXPORTS, export_file, scene_file
 from ui.shell.visitor import Visitor
 from ui.stage.assets import stylesheet
-from ui.views import compare
 from ui.views.catalogue import PAGES, TABLES
 
 
@@ -103,8 +102,8 @@ def test_no_file_gives_away_a_hidden_result(page):
 @pytest.fixture
 def comparing(monkeypatch):
     """Compare, stopped after the first piece of its slow work."""
-    monkeypatch.setattr(compare, "FIRST_SECONDS", -1)
-    monkeypatch.setattr(compare, "LATER_SECONDS", -1)
+    monkeypatch.setattr("ui.shell.visitor.FIRST_SECONDS", -1)
+    monkeypatch.setattr("ui.shell.visitor.LATER_SECONDS", -1)
     visitor = visitor_at("compare", "samples=20")
     visitor.view("compare")
     assert visitor.progress is not None

@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+import time
 from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
@@ -18,6 +19,17 @@ from ..scene.scene import Scene
 from ..scene.sources import load
 from ..views.catalogue import PAGES, TABLES
 from ..views.view import View
+
+FIRST_SECONDS, LATER_SECONDS = 0.03, 0.25
+
+
+def _in_slices(work: Iterator[float]) -> Iterator[float]:
+    """Works for a moment, then lets the page answer."""
+    deadline = time.monotonic() + FIRST_SECONDS
+    for share in work:
+        if time.monotonic() > deadline:
+            yield share
+            deadline = time.monotonic() + LATER_SECONDS
 
 
 @cache
@@ -84,7 +96,7 @@ class Visitor:
             return PAGES[page].view(points, values, self.viewport, self.grips, last.memo)
         view = PAGES[page].view(points, values, self.viewport, self.grips)
         self.fits, self._fit_key = self.fits + 1, fit_key
-        self.slow_work = iter(()) if view.blocked else view.slow_work()
+        self.slow_work = iter(()) if view.blocked else _in_slices(view.slow_work())
         self.progress = next(self.slow_work, None)
         return view
 

@@ -1,6 +1,5 @@
 """Several classifiers on the same points. Each step of the player adds one."""
 
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -41,7 +40,6 @@ REASONS = {
 MOST_IN_CARD, LATEST_IN_CARD = 5, 3
 UNFINISHED = "did not finish"
 MOST_RESAMPLED_POINTS = 4_000_000
-FIRST_SECONDS, LATER_SECONDS = 0.03, 0.25
 
 
 def _pens_for(slugs: Sequence[str]) -> dict[str, Pen]:
@@ -115,14 +113,11 @@ class CompareView(LabelledView[Run[Any]]):
         return list(range(len(self.entries) + 1))
 
     def slow_work(self) -> Iterator[float]:
-        """Works for a moment, then lets the page answer."""
         tests = 1 if self.truth else min(FOLDS, self.used)
-        deadline = time.monotonic() + FIRST_SECONDS
         total = len(self.entries) * (tests + self.samples)
         for done, _ in enumerate(self._jobs(), 1):
-            if done < total and time.monotonic() > deadline:
+            if done < total:
                 yield done / total
-                deadline = time.monotonic() + LATER_SECONDS
 
     def work_done(self) -> object:
         entries = [] if self.blocked else self.entries

@@ -23,6 +23,11 @@ class Method:
     name: str
     blurb: str
 
+    @property
+    def data(self) -> str:
+        """The slug of the source that the page opens on."""
+        return self.view.DATA
+
 
 METHODS = (
     Method("least_squares", LeastSquaresView, "Least squares", "Least squares", "Regress on 0s and 1s."),
