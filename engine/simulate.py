@@ -6,8 +6,8 @@ noise comes from `RandomState`, whose stream numpy has frozen, and the numbers h
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,24 +19,15 @@ MOST_POINTS = 200_000
 LARGEST_SEED = 2**32 - 1
 
 
-@dataclass(frozen=True)
-class Dial:
-    key: str
-    label: str
-    help: str
+class Dial(NamedTuple):
     default: float
     low: float
     high: float
-    step: float
 
 
-@dataclass(frozen=True)
-class Simulator:
-    title: str
-    about: str
-    n: int
-    dials: tuple[Dial, ...]
+class Simulator(NamedTuple):
     population: Callable[..., Population]  # takes each dial's value by its key
+    dials: dict[str, Dial]
 
 
 def _blobs(distance: float, correlation: float, share: float) -> Population:
@@ -54,6 +45,10 @@ def _row(spacing: float) -> Population:
 def _unequal(distance: float, ratio: float) -> Population:
     tight = Cloud((distance / 2, 0), (1.7 / ratio, 1.9 / ratio), 0.4)
     return Clouds((tight, Cloud((-distance / 2, 0), (1.7, 1.9), -0.3)))
+
+
+def _outliers(across: float, up: float) -> Population:
+    return Outliers(Cloud((across, up), (0.4, 0.4)))
 
 
 def _line(distance: float, ratio: float) -> Population:
@@ -77,116 +72,28 @@ def _clusters(groups: float, spread: float) -> Population:
     return Clouds(tuple(Cloud(mean, (spread * a, spread * b), r) for mean, (a, b), r in chosen))
 
 
-def _distance(default: float) -> Dial:
-    return Dial("distance", "Distance", "How far apart the two means are.", default, 0.0, 8.0, 0.1)
-
-
-def _ratio(default: float) -> Dial:
-    return Dial("ratio", "Width ratio", "How many times wider the wide class is.", default, 1.0, 4.0, 0.1)
-
-
-def _blur(default: float) -> Dial:
-    return Dial("noise", "Noise", "The thickness, as a share of the radius.", default, 0.02, 0.4, 0.01)
-
-
 SIMULATORS = {
     "blobs": Simulator(
-        "Overlapping Gaussians",
-        "Two Gaussian classes with the same covariance.",
-        200,
-        (
-            _distance(2.4),
-            Dial("correlation", "Correlation", "Of x₁ and x₂, within each class.", 0.3, -0.95, 0.95, 0.05),
-            Dial("share", "First class's share", "Its fraction of the points.", 0.5, 0.05, 0.95, 0.05),
-        ),
         _blobs,
+        {
+            "distance": Dial(2.4, 0.0, 8.0),
+            "correlation": Dial(0.3, -0.95, 0.95),
+            "share": Dial(0.5, 0.05, 0.95),
+        },
     ),
     "gap": Simulator(
-        "Separable with a gap",
-        "Two classes with an empty band between them, so a line always separates them.",
-        40,
-        (
-            Dial("gap", "Gap", "The width of the empty band.", 1.5, 0.05, 4.0, 0.05),
-            Dial("shift", "Shift", "How far the band's middle is from the origin.", 2.3, -6.0, 6.0, 0.1),
-        ),
-        lambda gap, shift: Gap(gap, shift),
+        lambda gap, shift: Gap(gap, shift), {"gap": Dial(1.5, 0.05, 4.0), "shift": Dial(2.3, -6.0, 6.0)}
     ),
-    "course": Simulator(
-        "The course example",
-        "Gaussians at (−1, 3) and (1, −5), with variances 3 and covariance 2.",
-        2000,
-        (),
-        _course,
-    ),
-    "row": Simulator(
-        "Three classes in a row",
-        "Least squares masks the middle class, and LDA does not.",
-        150,
-        (Dial("spacing", "Spacing", "How far apart neighbouring means are.", 4.5, 1.0, 6.0, 0.1),),
-        _row,
-    ),
-    "unequal": Simulator(
-        "Unequal covariances",
-        "A tight class beside a wide one, so the best boundary is curved.",
-        200,
-        (_distance(2.5), _ratio(2.5)),
-        _unequal,
-    ),
-    "outliers": Simulator(
-        "Outliers",
-        "Two Gaussian classes, with 1 point in 21 lying far from the rest of the first.",
-        105,
-        (
-            Dial("across", "Outliers' x₁", "Their own class lies to the right.", 10.0, -12.0, 12.0, 0.5),
-            Dial("up", "Outliers' x₂", "Both classes are centred on 0.", 10.0, -12.0, 12.0, 0.5),
-        ),
-        lambda across, up: Outliers(Cloud((across, up), (0.4, 0.4))),
-    ),
-    "skewed": Simulator(
-        "Skewed classes",
-        "x₁ is log-normal, with a long tail that breaks LDA's assumption.",
-        200,
-        (Dial("skew", "Skew", "The standard deviation of log x₁.", 0.7, 0.1, 1.2, 0.05),),
-        Skewed,
-    ),
-    "xor": Simulator(
-        "XOR",
-        "Opposite corners of a square share a class, so no line separates them.",
-        120,
-        (Dial("noise", "Noise", "The standard deviation about each corner.", 0.8, 0.0, 2.0, 0.05),),
-        lambda noise: Xor(noise),
-    ),
-    "rings": Simulator(
-        "Rings",
-        "One class surrounds the other. A line fails, and quadratic features succeed.",
-        200,
-        (_blur(0.14),),
-        lambda noise: Rings(noise),
-    ),
-    "moons": Simulator(
-        "Moons",
-        "Two interlocking half rings, which neither a line nor a conic separates.",
-        200,
-        (_blur(0.12),),
-        lambda noise: Moons(noise),
-    ),
-    "line": Simulator(
-        "Two Gaussians on a line",
-        "A mixture of two Gaussians along x₁, with weights 0.6 and 0.4. x₂ is plain noise.",
-        200,
-        (_distance(3.5), _ratio(1.4)),
-        _line,
-    ),
-    "clusters": Simulator(
-        "Several clusters",
-        "Gaussian clusters, each with a shape of its own.",
-        300,
-        (
-            Dial("groups", "Clusters", "How many clusters there are.", 3.0, 2.0, 8.0, 1.0),
-            Dial("spread", "Spread", "Scales every cluster's size.", 1.0, 0.5, 2.0, 0.05),
-        ),
-        _clusters,
-    ),
+    "course": Simulator(_course, {}),
+    "row": Simulator(_row, {"spacing": Dial(4.5, 1.0, 6.0)}),
+    "unequal": Simulator(_unequal, {"distance": Dial(2.5, 0.0, 8.0), "ratio": Dial(2.5, 1.0, 4.0)}),
+    "outliers": Simulator(_outliers, {"across": Dial(10.0, -12.0, 12.0), "up": Dial(10.0, -12.0, 12.0)}),
+    "skewed": Simulator(Skewed, {"skew": Dial(0.7, 0.1, 1.2)}),
+    "xor": Simulator(lambda noise: Xor(noise), {"noise": Dial(0.8, 0.0, 2.0)}),
+    "rings": Simulator(lambda noise: Rings(noise), {"noise": Dial(0.14, 0.02, 0.4)}),
+    "moons": Simulator(lambda noise: Moons(noise), {"noise": Dial(0.12, 0.02, 0.4)}),
+    "line": Simulator(_line, {"distance": Dial(3.5, 0.0, 8.0), "ratio": Dial(1.4, 1.0, 4.0)}),
+    "clusters": Simulator(_clusters, {"groups": Dial(3.0, 2.0, 8.0), "spread": Dial(1.0, 0.5, 2.0)}),
 }
 
 
@@ -211,12 +118,12 @@ def _population(slug: str, dials: dict[str, float]) -> Population:
     if slug not in SIMULATORS:
         raise ValueError(f"there is no simulator called {slug!r}")
     simulator = SIMULATORS[slug]
-    values = {dial.key: dials.get(dial.key, dial.default) for dial in simulator.dials}
+    values = {key: dials.get(key, dial.default) for key, dial in simulator.dials.items()}
     if unknown := dials.keys() - values.keys():
         raise ValueError(f"{slug} has no dial called {min(unknown)!r}")
-    for dial in simulator.dials:
-        if not dial.low <= values[dial.key] <= dial.high:
-            raise ValueError(f"{dial.key} must be from {dial.low:g} to {dial.high:g}")
+    for key, dial in simulator.dials.items():
+        if not dial.low <= values[key] <= dial.high:
+            raise ValueError(f"{key} must be from {dial.low:g} to {dial.high:g}")
     return simulator.population(**values)
 
 

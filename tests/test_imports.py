@@ -37,9 +37,12 @@ def test_a_layer_imports_nothing_above_it(folder):
     assert [each for each in found if not each[1].startswith(ALLOWED[folder])] == []
 
 
-def test_the_engine_needs_numpy_and_scipy_alone():
-    used = {name.partition(".")[0] for _, name in imports_under("engine")}
-    assert used - set(sys.stdlib_module_names) == {"engine", "numpy", "scipy"}
+def test_the_fits_need_numpy_and_scipy_alone():
+    ours = {"engine", "numpy", "scipy", *sys.stdlib_module_names}
+    used = {(file, name.partition(".")[0]) for file, name in imports_under("engine")}
+    assert {each for each in used if each[1] not in ours} == {("contours.py", "contourpy")}
+    program = "import sys, engine, engine.simulate; assert 'contourpy' not in sys.modules"
+    subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=True)
 
 
 def test_slow_libraries_stay_off_the_first_paint():

@@ -52,20 +52,6 @@ def risks(loss: Loss, coefs: ArrayLike, x: ArrayLike, y: ArrayLike) -> Array:
     return totals
 
 
-def rough_risks(loss: Loss, coefs: Array, x: ArrayLike, y: ArrayLike) -> Array:
-    """`risks` for a picture: logistic ones come twice as fast, but only to within about 1e-13."""
-    if loss is not Loss.logistic:
-        return risks(loss, coefs, x, y)
-    signed = signed_points(*as_two_classes(x, y))
-    totals = np.zeros(len(coefs))
-    for some in batches(len(coefs), signed.shape[1]):
-        margins = coefs[some] @ signed
-        # Logs are slow, so the terms are multiplied first. A thousand numbers up to 2 cannot overflow.
-        factors = np.multiply.reduceat(1 + np.exp(-np.abs(margins)), range(0, margins.shape[1], 1000), axis=1)
-        totals[some] = np.log(factors).sum(axis=1) - np.minimum(margins, 0).sum(axis=1)
-    return totals
-
-
 def gradient(loss: Loss, coef: ArrayLike, x: ArrayLike, y: ArrayLike, intercept: bool = True) -> Array:
     """(p+1,) ∇L = Σ l′(mᵢ)yᵢ(1, xᵢ). Without an intercept, entry 0 is 0."""
     signed = signed_points(*as_two_classes(x, y))

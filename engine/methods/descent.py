@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..analysis.step_size import largest_curvature
 from ..classifier import Hyperplane
-from ..numerics.budget import step_budget
+from ..numerics.budget import descent_cost, step_budget
 from ..numerics.inputs import LARGEST
 from ..numerics.two_class import (
     ROUNDING,
@@ -66,13 +66,15 @@ def fit_descent(
 ) -> DescentRun:
     """`rate=None` searches each direction for the least total risk. Without an intercept, w₀ stays 0."""
     points, sign = as_two_classes(x, y)
-    loss, p = Loss(loss), points.shape[1]
+    loss, (n, p) = Loss(loss), points.shape
     w = default_start(p) if start is None else as_start(start, p)
     rate = None if rate is None else as_positive(rate, "rate")
     if not has_both_classes(sign):
         return DescentRun(Outcome.too_few_points, coefs=np.empty((0, p + 1)))
     signed = signed_points(points, sign)
-    budget = _budget(max_steps, loss, batch, rate, signed.size)
+    budget = step_budget(
+        max_steps, _usual_steps(loss, batch, rate), descent_cost(n, p, loss, batch, rate is None)
+    )
     if not intercept:
         w[0] = signed[0] = 0
         # A line through the origin separates the classes when the yᵢxᵢ are separable from the origin.
@@ -208,10 +210,8 @@ def _is_unstable(loss: Loss, signed: Array, batch: bool, rate: float | None) -> 
     return loss is Loss.squared and batch and rate is not None and rate * largest_curvature(signed) > 1 + 1e-9
 
 
-def _budget(max_steps: int | None, loss: Loss, batch: bool, rate: float | None, size: int) -> int:
-    """By default, under 10 ms on 200 points."""
+def _usual_steps(loss: Loss, batch: bool, rate: float | None) -> int:
+    """As many as take about 10 ms on 200 points."""
     if rate is None:
-        return step_budget(max_steps, 60, 60 * size)
-    if loss is Loss.perceptron and not batch:
-        return step_budget(max_steps, UPDATES_IF_NOT_SEPARABLE, size / 2)
-    return step_budget(max_steps, 300, 6 * size)
+        return 60
+    return UPDATES_IF_NOT_SEPARABLE if loss is Loss.perceptron and not batch else 300

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from ..classifier import Classifier
 from ..numerics.affine import Affine, one_hot
-from ..numerics.budget import step_budget
+from ..numerics.budget import newton_cost, step_budget
 from ..numerics.conditioning import EPS, Whitened, bounded, whiten
 from ..numerics.densities import softmax
 from ..numerics.inputs import as_finite, as_labelled, lacks_classes
@@ -86,8 +86,7 @@ def fit_logistic(
     """
     points, codes, counts = as_labelled(x, y)
     (n, p), k = bounded(points).shape, len(counts)
-    unknowns = (k - 1) * (p + 1)
-    step_cost = n * (10 * k + unknowns**2 / 8) + unknowns**3 / 4
+    step_cost = newton_cost(n, p, k)
     budget = step_budget(max_steps, 100, step_cost)
     # A halving costs as much as a step, so they have a budget too.
     spare = max(budget, step_budget(None, 5000, step_cost))

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..numerics.budget import step_budget
+from ..numerics.budget import em_cost, step_budget
 from ..numerics.conditioning import (
     blocks,
     bounded,
@@ -320,7 +320,7 @@ def fit_mixture(
     """
     points = bounded(as_points(x))
     (n, p), k = points.shape, as_count(k, "k", 1, MOST_COMPONENTS)
-    step_cost = n * (6 + k * (9 + 2 * p + p**2 / 4))
+    step_cost = em_cost(n, p, k)
     budget = step_budget(max_steps, 1000, step_cost)
     slow_budget = step_budget(max_steps, 1000, SLOW_STEP * step_cost)
     if as_finite(tolerance, "tolerance", ()) < 0:

@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..numerics.budget import step_budget
+from ..numerics.budget import interior_point_cost, step_budget
 from ..numerics.inputs import LARGEST
 from ..numerics.two_class import as_positive, as_two_classes, has_both_classes, middle, signed_points
 from ..run import Array, LazySteps, Outcome, Run
@@ -35,7 +35,7 @@ def fit_soft_margin(
     """The steps are interior-point iterates, then the exact solution. `stalled`: rounding hid that."""
     points, sign = as_two_classes(x, y)
     cost = as_positive(cost, "cost")
-    budget = step_budget(max_steps, 200, 20 * (points.size + len(points)))
+    budget = step_budget(max_steps, 200, interior_point_cost(*points.shape))
     if not has_both_classes(sign):
         return SoftMarginRun(Outcome.too_few_points)
     path = _Path(points, sign, cost)

@@ -1,59 +1,32 @@
-"""The boundary of a rule whose scores are smooth but not polynomial, traced on a grid."""
-
-from collections import defaultdict
-from collections.abc import Iterator
-from itertools import combinations
+"""The regions of any rule, contoured on a grid. Paths are in box coordinates."""
 
 import numpy as np
+from contourpy import contour_generator
 
+from ..numerics.inputs import LARGEST
 from ..run import Array
-from .geometry import Box, join
-from .regions import Scores
+from .geometry import join
 
-type Edge = tuple[int, int]  # two neighbouring grid points, by their flat indices
-
-
-def traced_boundary(scores: Scores, box: Box, cells: int = 120) -> Array:
-    """The path along which the two largest scores are equal, by marching squares.
-
-    Its pieces are whole curves, so a dashed stroke runs evenly along them.
-    """
-    axis = np.linspace(-0.51, 0.51, cells + 1)
-    grid = box.place(np.array(np.meshgrid(axis, axis)).reshape(2, -1))
-    values = scores(grid.T)
-    winners = values.argmax(axis=1)
-    index = np.arange(len(winners)).reshape(cells + 1, -1)
-    squares = np.array([index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]]).reshape(4, -1)
-    mixed = squares[:, (winners[squares] != winners[squares[0]]).any(axis=0)]
-
-    pieces = []
-    for chain in _chains(_links(mixed.T.tolist(), winners.tolist())):
-        near, far = np.array(chain).T
-        ahead = values[near, winners[near]] - values[near, winners[far]]
-        behind = values[far, winners[far]] - values[far, winners[near]]
-        pieces.append(grid[:, near] + ahead / (ahead + behind) * (grid[:, far] - grid[:, near]))
-    return join(pieces)
+_AXIS = np.linspace(-0.51, 0.51, 151)  # a little more than the box
+GRID = np.array(np.meshgrid(_AXIS, _AXIS)).reshape(2, -1)
 
 
-def _links(squares: list[list[int]], winners: list[int]) -> dict[Edge, list[Edge]]:
-    """For each grid edge that the boundary crosses, the edges it crosses next."""
-    links: dict[Edge, list[Edge]] = defaultdict(list)
-    for a, b, c, d in squares:
-        crossed = [(i, j) for i, j in ((a, b), (b, c), (d, c), (a, d)) if winners[i] != winners[j]]
-        # Four crossings are a saddle, and three are a junction of three classes.
-        pairs = [crossed[:2], crossed[2:]] if len(crossed) == 4 else combinations(crossed, 2)
-        for first, second in pairs:
-            links[first].append(second)
-            links[second].append(first)
-    return links
+def contoured(scores: Array, lead: float) -> tuple[list[Array], Array]:
+    """Where each class is ahead by more than `lead`, and those areas' edges, from (m, K) scores at `GRID`."""
+    by_class = scores.T.clip(-LARGEST, LARGEST).reshape(-1, len(_AXIS), len(_AXIS))  # log 0 is a score too
+    winners = by_class.argmax(axis=0)
+    areas, edges = [], []
+    for k, own in enumerate(by_class):
+        ahead = own - np.delete(by_class, k, axis=0).max(axis=0) - lead
+        if not lead:  # a tie, as between votes, goes to the first class
+            ahead[(ahead == 0) & (winners == k)] = 1 / LARGEST
+        contours = contour_generator(_AXIS, _AXIS, ahead, line_type="Separate", fill_type="OuterOffset")
+        areas.append(join(map(_without_holes, *contours.filled(0, np.inf), strict=True)))
+        edges.append(join(np.asarray(line).T for line in contours.lines(0)))
+    # With no lead, the last class's edges are all some other's too.
+    return areas, join(edges if lead else edges[:-1])
 
 
-def _chains(links: dict[Edge, list[Edge]]) -> Iterator[list[Edge]]:
-    """Use up the links in unbroken runs: from the loose ends first, and then round the loops."""
-    for start in sorted(links, key=lambda edge: len(links[edge]) == 2):
-        while links[start]:
-            chain = [start]
-            while links[chain[-1]]:
-                chain.append(links[chain[-1]].pop())
-                links[chain[-1]].remove(chain[-2])
-            yield chain
+def _without_holes(vertices: Array, offsets: Array) -> Array:
+    """A polygon as one closed piece, with a slit of no width from its first vertex to each hole."""
+    return np.insert(vertices, offsets[2:].tolist(), vertices[0], axis=0).T

@@ -1,23 +1,36 @@
 """Where in the plane each class wins, as paths to fill and to stroke."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from ..numerics.conditioning import EPS
+from ..numerics.inputs import LARGEST
+from ..numerics.two_class import ROUNDING
 from ..run import Array
-from . import conics
+from . import conics, contours
 from .geometry import NOTHING, Box, Point, half_plane, join
 
 type Scores = Callable[[Array], Array]  # (m, 2) points to (m, K) scores
 
-TIE = 1e-12  # relative to the scores' size
+UNSEEN = 1e-6
 _EDGE = 0.55  # polygons end a little outside the box
 
-# Enough points to fix a polynomial of each degree: in box coordinates, and in the sweep's.
-_TRIANGLE = [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0)]
-_HEXAD = np.array([[0.0, 1, -1, 0, 0, 1], [0, 0, 0, 1, -1, 1]])
+# In box coordinates, so that the data's units and origin do not matter: enough points to fix a polynomial
+# of each degree, more to check it at, and the matrix that takes its values from the first to the second.
+_ANCHORS = {
+    1: np.array([[0.0, 1, 0], [0, 0, 1]]),
+    2: conics.SWEEP @ [[0, 1, -1, 0, 0, 1], [0, 0, 0, 1, -1, 1]],
+}
+_PROBES = np.array([np.arange(233), np.arange(233) * 144 % 233]) / 232 - 0.5  # a Fibonacci lattice
+_FORETELL = {
+    degree: conics.monomials(_PROBES.T)[:, : anchors.shape[1]]
+    @ np.linalg.inv(conics.monomials(anchors.T)[:, : anchors.shape[1]])
+    for degree, anchors in _ANCHORS.items()
+}
 _UNSWEEP = np.linalg.inv(conics.SWEEP)
 
 
@@ -26,43 +39,77 @@ class Regions(NamedTuple):
     boundary: Array  # the areas' edges
 
 
-def regions(scores: Scores, box: Box, degree: int, lead: float = 0.0) -> Regions:
+def regions(scores: Scores, box: Box, degree: int | None = None, lead: float = 0.0) -> Regions:
     """Where each class's score exceeds all the others by more than `lead` ≥ 0.
 
-    The scores' differences must be polynomials in x of the given degree, 1 or 2. They are recovered from
-    a few points across the box, so the data's units and origin do not matter. Of two classes that tie
-    everywhere the first wins, as in `predict`. If all of them tie, nothing is drawn.
+    If the scores' differences are polynomials in x of the given degree, 1 or 2, the regions are exact.
+    That is checked, and any other rule is contoured. Of two classes that tie everywhere the first wins,
+    as in `predict`. If all of them tie, nothing is drawn.
     """
     return nested_regions(scores, box, degree, [lead])[0]
 
 
-def nested_regions(scores: Scores, box: Box, degree: int, leads: Sequence[float]) -> list[Regions]:
+def nested_regions(scores: Scores, box: Box, degree: int | None, leads: Sequence[float]) -> list[Regions]:
     """`regions` for each of several leads, from one look at the scores."""
-    if degree not in (1, 2):
-        raise ValueError(f"degree must be 1 or 2, not {degree}")
-    points = (box.path(_TRIANGLE) if degree == 1 else box.place(conics.SWEEP @ _HEXAD)).T
-    values = scores(points)
-    columns = values.T.tolist()
-    twins = _first_twins(columns)
-    rivals = sorted(set(twins))
-    planes = [(c, right - c, up - c) for c, right, up, *_ in (columns[k] for k in rivals)]
+    if degree in _ANCHORS:
+        points = box.place(np.hstack([_ANCHORS[degree], _PROBES])).T
+        values, fixing = scores(points), _ANCHORS[degree].shape[1]
+        if _is_polynomial(values, degree, box):
+            points, values = points[:fixing], values[:fixing]
+            exact = partial(_curved, points, box) if degree == 2 else partial(_straight, box)
+            return _by_class(exact, values, leads)
+    return _by_class(partial(_contoured, box), scores(box.place(contours.GRID).T), leads)
+
+
+def _is_polynomial(values: Array, degree: int, box: Box) -> bool:
+    """Whether the differences of the scores at the anchors foretell those at the probes."""
+    if not np.isfinite(values).all():
+        return False
+    at_anchors, at_probes = np.split(values[:, 1:] - values[:, :1], [_ANCHORS[degree].shape[1]])
+    misses = np.abs(_FORETELL[degree] @ at_anchors - at_probes).max(axis=0)
+    # Far from the origin, the points themselves were rounded.
+    blur = 100 * EPS * max(abs(centre) / size for centre, size in zip(box.centre, box.size, strict=True))
+    allowed = (UNSEEN + blur) * np.ptp(at_probes, axis=0) + ROUNDING * np.abs(values).max()
+    return bool((misses <= allowed).all())
+
+
+def _by_class(
+    draw: Callable[[Array, float], Regions], values: Array, leads: Sequence[float]
+) -> list[Regions]:
+    """Lets `draw` see only the first of classes that tie everywhere."""
+    equals = _first_equals(values.T)
+    rivals = sorted(set(equals))
 
     def ahead_by(lead: float) -> Regions:
-        areas = [NOTHING] * len(columns)
+        areas = [NOTHING] * len(equals)
         if len(rivals) == 1:
             return Regions(areas, NOTHING)
-        if degree == 2:
-            found = _curved(points, values[:, rivals], box, lead)
-        elif len(rivals) == 2:
-            found = halves(_line_between(planes, box), box, lead)
-        else:
-            found = _polygons(planes, box, lead)
+        found = draw(values[:, rivals], lead)
         for k, area in zip(rivals, found.areas, strict=True):
-            if not lead or twins.count(k) == 1:  # a class never leads its twin
+            if not lead or equals.count(k) == 1:  # a class never leads its equal
                 areas[k] = area
         return Regions(areas, found.boundary)
 
     return [ahead_by(lead) for lead in leads]
+
+
+def _first_equals(rows: Array) -> list[int]:
+    """For each class, the first class whose scores equal its own up to rounding."""
+    rows = rows.clip(-LARGEST, LARGEST)
+    ties = ROUNDING * np.abs(rows).max(axis=1, where=np.abs(rows) < LARGEST, initial=0)
+    return [
+        int((np.abs(rows - own).max(axis=1) <= tie).argmax()) for own, tie in zip(rows, ties, strict=True)
+    ]
+
+
+def _contoured(box: Box, values: Array, lead: float) -> Regions:
+    areas, boundary = contours.contoured(values, lead)
+    return Regions([box.place(area) for area in areas], box.place(boundary))
+
+
+def _straight(box: Box, values: Array, lead: float) -> Regions:
+    planes = [(centre, right - centre, up - centre) for centre, right, up in values.T.tolist()]
+    return halves(_line_between(planes, box), box, lead) if len(planes) == 2 else _polygons(planes, box, lead)
 
 
 def halves(coef: Sequence[float], box: Box, lead: float = 0.0) -> Regions:
@@ -73,18 +120,6 @@ def halves(coef: Sequence[float], box: Box, lead: float = 0.0) -> Regions:
         return Regions(areas, NOTHING)
     # A half-plane's first edge is its line.
     return Regions(areas, join([area[:, :2] for area in areas]) if lead else areas[0][:, :2].copy())
-
-
-def _first_twins(columns: list[list[float]]) -> list[int]:
-    """For each class, the first class whose scores equal its own up to rounding."""
-    twins = list(range(len(columns)))
-    for k, column in enumerate(columns[1:], start=1):
-        tolerance = TIE * max(map(abs, column))
-        for j in range(k):
-            if all(abs(a - b) <= tolerance for a, b in zip(column, columns[j], strict=True)):
-                twins[k] = twins[j]
-                break
-    return twins
 
 
 # A linear score in box coordinates: its value at the centre, and its two slopes.
@@ -127,11 +162,11 @@ def _clip(ring: list[Point], plane: Plane) -> list[Point]:
     return kept + kept[:1]
 
 
-def _curved(points: Array, values: Array, box: Box, lead: float) -> Regions:
+def _curved(points: Array, box: Box, values: Array, lead: float) -> Regions:
     # Far from the origin the points were rounded, so fit to where they really fell.
     terms = conics.monomials((points - box.centre) / box.size @ _UNSWEEP.T)
     differences = values[:, :, None] - values[:, None, :] - lead
-    differences[np.abs(differences) <= TIE * lead] = 0
+    differences[np.abs(differences) <= ROUNDING * lead] = 0
     margins = np.einsum("cm,mkj->kjc", np.linalg.pinv(terms), differences)
     margins[~margins.any(axis=2), 0] = -1  # ahead by exactly `lead` everywhere, so never by more
     polygons, lower_arcs, upper_arcs = conics.cut(margins)
@@ -148,7 +183,7 @@ def line_between(scores: Scores, first: int, second: int, box: Box) -> Array:
     spots = box.path([(0, 0), (1, 0), (0, 1)])
     (x, right, _), (y, _, top) = spots.tolist()
     ours, theirs = scores(spots.T).T[[first, second]].tolist()
-    rounding = TIE * max(map(abs, ours + theirs))
+    rounding = ROUNDING * max(map(abs, ours + theirs))
 
     def beyond_rounding(value: float) -> float:
         return value if abs(value) > rounding else 0.0

@@ -22,7 +22,7 @@ FAR_FROM_SINGULAR = 1e-5
 # Up to this condition number, the Hessian as summed has digits to spare.
 WELL_CONDITIONED = 1e8
 # A step this many times longer than β comes of a Hessian that is singular in all but name.
-REACH = 1e11
+ABSURDLY_LONG = 1e11
 # Below this share of the largest, an eigenvalue of the Hessian as summed is mostly rounding.
 NEARLY_SINGULAR = 1e-13
 TINY = 1e-300
@@ -211,7 +211,7 @@ class Problem:
             # 16ε is what is left of 1 − P when P rounds to 1.
             if abs(slope) <= rounding or (abs(slope) <= 16 * EPS and curvature < doubling):
                 slopes[axis] = slope = 0.0
-            least = doubling / REACH + TINY
+            least = doubling / ABSURDLY_LONG + TINY
             shortened |= slope != 0 and curvature < least
             lengths.append(slope / max(curvature, least))
             gain += slope * lengths[-1]

@@ -12,6 +12,7 @@ from engine.methods.least_squares import fit_least_squares
 from engine.methods.perceptron import fit_perceptron
 from engine.plane.geometry import slope_intercept
 from engine.simulate import SIMULATORS, fresh_points, simulate, truth
+from ui.scene.simulators import LISTINGS
 
 # Shared links depend on these. If one fails, restore the simulator: do not update the number.
 PINNED = {
@@ -35,8 +36,8 @@ present plus minus quadratic standardise priors means variances methods samples 
 
 def extremes(slug):
     dials = SIMULATORS[slug].dials
-    for values in itertools.product(*[(dial.low, dial.high) for dial in dials]):
-        yield {dial.key: value for dial, value in zip(dials, values, strict=True)}
+    for values in itertools.product(*[(dial.low, dial.high) for dial in dials.values()]):
+        yield dict(zip(dials, values, strict=True))
 
 
 def updates(x, y):
@@ -45,7 +46,7 @@ def updates(x, y):
 
 @pytest.mark.parametrize("slug", SIMULATORS)
 def test_a_link_gives_the_same_points_in_every_release(slug):
-    x, y = simulate(slug, SIMULATORS[slug].n, 1)
+    x, y = simulate(slug, LISTINGS[slug].n, 1)
     assert zlib.crc32(repr((x.tolist(), y.tolist())).encode()) == PINNED[slug]
 
 
@@ -71,10 +72,11 @@ def test_the_bayes_error_is_the_rules_error_on_fresh_points(slug):
 @pytest.mark.parametrize("slug", SIMULATORS)
 def test_a_small_turn_of_a_dial_moves_the_same_points_a_little(slug):
     x, _ = simulate(slug, 60, 2)
-    for dial in SIMULATORS[slug].dials:
-        assert dial.key not in LINK_KEYS.split()
-        if dial.key not in ("share", "groups"):  # these move points from one class to another
-            turned, _ = simulate(slug, 60, 2, **{dial.key: dial.default + dial.step})
+    assert LISTINGS[slug].controls.keys() == SIMULATORS[slug].dials.keys()
+    for key, dial in SIMULATORS[slug].dials.items():
+        assert key not in LINK_KEYS.split()
+        if key not in ("share", "groups"):  # these move points from one class to another
+            turned, _ = simulate(slug, 60, 2, **{key: dial.default + LISTINGS[slug].controls[key].step})
             assert 0 < np.abs(turned - x).mean() < 0.2
 
 

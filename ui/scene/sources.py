@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from engine.simulate import SIMULATORS, Simulator, simulate
+from engine.simulate import SIMULATORS, simulate
 
 from .options import Choice, Number, Option, Place
 from .points import BLANK_FRAME, MOST_POINTS, Points, SceneError, Source, excerpt, frame_around
 from .samples import SAMPLES, Sample, load_sample
+from .simulators import LISTINGS
 
 EMPTY = "empty"
 OWN = "own"
@@ -17,11 +18,12 @@ SIZES = (4, 10, 20, 40, 60, 100, 200, 300, 500, 1000, 2000, 5000, 20_000)
 SEED = Number("seed", "Seed", "The same seed gives the same sample.", 1, 0, LARGEST_SEED, place=Place.folded)
 
 
-def _simulator_options(simulator: Simulator) -> tuple[Option, ...]:
-    size = Number("n", "Points", "How many points to draw in all.", simulator.n, 1, MOST_POINTS, stops=SIZES)
+def _simulator_options(slug: str) -> tuple[Option, ...]:
+    listing = LISTINGS[slug]
+    size = Number("n", "Points", "How many points to draw in all.", listing.n, 1, MOST_POINTS, stops=SIZES)
     dials = [
-        Number(dial.key, dial.label, dial.help, dial.default, float(dial.low), float(dial.high), dial.step)
-        for dial in simulator.dials
+        Number(key, label, about, *SIMULATORS[slug].dials[key], step)
+        for key, (label, about, step) in listing.controls.items()
     ]
     return (size, *dials[:1], *(dial.folded() for dial in dials[1:]), SEED)
 
@@ -35,12 +37,12 @@ def _sample_options(sample: Sample) -> tuple[Option, ...]:
 
 
 TITLES: dict[str, str] = (
-    {slug: simulator.title for slug, simulator in SIMULATORS.items()}
+    {slug: listing.title for slug, listing in LISTINGS.items()}
     | {slug: sample.title for slug, sample in SAMPLES.items()}
     | {EMPTY: "Empty plane"}
 )
 SOURCE_OPTIONS: dict[str, tuple[Option, ...]] = (
-    {slug: _simulator_options(simulator) for slug, simulator in SIMULATORS.items()}
+    {slug: _simulator_options(slug) for slug in SIMULATORS}
     | {slug: _sample_options(sample) for slug, sample in SAMPLES.items()}
     | {EMPTY: (), OWN: ()}
 )
@@ -78,7 +80,7 @@ def has_truth(points: Points) -> bool:
 
 
 def dials_of(source: Source) -> dict[str, float]:
-    return {dial.key: source.settings[dial.key] for dial in SIMULATORS[source.slug].dials}
+    return {key: source.settings[key] for key in SIMULATORS[source.slug].dials}
 
 
 def describe(points: Points, origin: tuple[str, int] | None = None) -> str:
@@ -97,7 +99,7 @@ def describe(points: Points, origin: tuple[str, int] | None = None) -> str:
     if points.edited:
         return f"{TITLES[slug]}, with your edits."
     if slug in SIMULATORS:
-        return SIMULATORS[slug].about
+        return LISTINGS[slug].about
     dropped = load_sample(slug, settings["x"], settings["y"])[3]
     gaps = f" {dropped} rows lack a value and are left out." if dropped else ""
     return f"{SAMPLES[slug].about}{gaps} {SAMPLES[slug].credit}"

@@ -11,6 +11,7 @@ from engine.analysis.step_size import brisk_rate, safe_rate
 from engine.classifier import signs
 from engine.methods.descent import DescentRun, default_start, fit_descent
 from engine.methods.losses import Loss, loss_values
+from engine.numerics.budget import descent_cost
 from engine.numerics.inputs import LARGEST
 from engine.plane.geometry import NOTHING
 from engine.run import Array, Outcome
@@ -130,9 +131,10 @@ class DescentView(ClassifierView[DescentRun]):
         }
         return Call(fit_descent, keywords, _peer(self.loss, intercept), DIFFERS)
 
-    def step_nanoseconds(self) -> float:
-        size = self.x.size + self.used
-        return 5e5 + 100 * size if self.values["search"] else 7e4 + 12 * size
+    def step_cost(self) -> float:
+        return descent_cost(
+            self.used, self.x.shape[1], self.loss, not self.values["single"], self.values["search"]
+        )
 
     def notes(self) -> list[str]:
         notes = super().notes() + self.start_notes(self.x.shape[1] + 1)

@@ -10,7 +10,6 @@ from engine.analysis.evaluate import confusion, error_rate
 from engine.classifier import Classifier, Hyperplane
 from engine.features import Features, awkwardness
 from engine.numerics.affine import without_rounding
-from engine.plane.contours import traced_boundary
 from engine.plane.geometry import Box
 from engine.plane.regions import Regions, halves, nested_regions, regions
 from engine.run import Array, Run
@@ -238,5 +237,5 @@ class LabelledView[AnyRun: Run[Any]](View[AnyRun]):
         if self.truth is None:
             return []
         scores, degree = self.truth.rule.scores, self.truth.degree
-        xy = regions(scores, self.cut, degree).boundary if degree else traced_boundary(scores, self.cut)
+        xy = regions(scores, self.cut, degree).boundary
         return [line(xy, "Bayes boundary", MUTED, 7).faded(0.4)]

@@ -16,6 +16,7 @@ from engine.analysis.logistic import (
 )
 from engine.methods.logistic import LogisticRun, fit_logistic
 from engine.methods.losses import Loss
+from engine.numerics.budget import newton_cost
 from engine.plane.geometry import NOTHING
 from engine.run import Array, Outcome
 
@@ -101,13 +102,13 @@ class LogisticView(ClassifierView[LogisticRun]):
         }
         return Call(fit_logistic, keywords, PEER, DIFFERS)
 
-    def step_nanoseconds(self) -> float:
-        return 3e5 + self.used * (30 * len(self.groups) + self.size**2 / 4)
+    def step_cost(self) -> float:
+        return newton_cost(self.used, self.x.shape[1], len(self.groups))
 
     def frame_steps(self) -> list[int]:
         """Each frame costs about a step for its card and several for its parabola, besides its conics."""
-        conics = 1.2e6 * len(self.groups) ** 2 * self.quadratic
-        most = int(np.clip(1e9 / (7 * self.step_nanoseconds() + conics), 5, 30 if self.quadratic else 60))
+        conics = 1.2e-3 * len(self.groups) ** 2 * self.quadratic
+        most = int(np.clip(1 / (14 * self.step_cost() + conics), 5, 30 if self.quadratic else 60))
         return thinned(len(self.run.steps), most // 2, most)
 
     def verdict(self) -> Verdict:

@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.analysis.mixture import Doubtful, lower_bound, share_out
 from engine.methods.mixture import Mixture, MixtureRun, fit_mixture, starting_mixture
+from engine.numerics.budget import em_cost
 from engine.plane.geometry import NOTHING, Box
 from engine.run import Array, Outcome
 
@@ -165,8 +166,8 @@ class MixtureView(View[MixtureRun]):
                 return self.out_of_steps(STEPS, "the likelihood is still creeping up.")
         return prompt(f"There are too few different points for {count(k, 'component')}. Place some more.")
 
-    def step_nanoseconds(self) -> float:
-        return float(3e5 + 25 * len(self.x) * self.values["k"])
+    def step_cost(self) -> float:
+        return em_cost(len(self.x), self.x.shape[1], self.values["k"])
 
     def frame_steps(self) -> list[int]:
         """Each frame carries a colour for every drawn point, so many points get fewer frames."""

@@ -9,6 +9,7 @@ from engine.analysis.best_scale import best_scale_risk
 from engine.analysis.perceptron import Novikoff, fan_of_starts, mistake_trace, novikoff_bound
 from engine.methods.losses import Loss
 from engine.methods.perceptron import PerceptronRun, fit_perceptron
+from engine.numerics.budget import perceptron_cost
 from engine.plane.geometry import NOTHING, crosses, join
 from engine.run import Array, Outcome
 
@@ -71,9 +72,8 @@ class PerceptronView(ClassifierView[PerceptronRun]):
         }
         return Call(fit_perceptron, keywords, PEER, DIFFERS)
 
-    def step_nanoseconds(self) -> float:
-        size = self.x.size + self.used
-        return 7 * (size + 7500) if self.values["batch"] else 2500 * self.x.shape[1] + size / 2
+    def step_cost(self) -> float:
+        return perceptron_cost(self.used, self.x.shape[1], self.values["batch"])
 
     def frame_steps(self) -> list[int]:
         return thinned(len(self.run.steps), 24, 40) if self.quadratic else super().frame_steps()

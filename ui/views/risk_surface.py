@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from engine.analysis.descent import rough_risks
+from engine.analysis.descent import risks
 from engine.methods.losses import Loss
 from engine.run import Array, Outcome
 
@@ -38,7 +38,7 @@ def surface_panel(view: DescentView, start: Numbers) -> Panel:
     def slice_at(coef: Array) -> Array:
         nodes = np.tile(coef, (len(up), len(across), 1))
         nodes[..., 1], nodes[..., 2] = np.meshgrid(across, up)
-        values = rough_risks(view.loss, nodes.reshape(-1, len(coef)), view.x[rows], view.y[rows])
+        values = risks(view.loss, nodes.reshape(-1, len(coef)), view.x[rows], view.y[rows])
         return _shades(values).reshape(len(up), len(across))
 
     def sets(spots: Array) -> dict[Any, object]:

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 
-from engine.numerics.budget import step_budget
+from engine.numerics.budget import affordable_steps
 from engine.plane.geometry import Box
 from engine.run import Array, Run
 from engine.simulate import SIMULATORS
@@ -212,14 +212,14 @@ class View[AnyRun: Run[Any]](ABC):
     def frame_steps(self) -> list[int]:
         return thinned(len(self.run.steps))
 
-    def step_nanoseconds(self) -> float:
-        """About what a step costs. It is not timed, so that a link gives the same run anywhere."""
+    def step_cost(self) -> float:
+        """In seconds, by the model in `engine.numerics.budget`."""
         return 0.0
 
     @property
     def affordable_steps(self) -> int:
         """The longest run that a user can ask for, which takes about two seconds."""
-        return step_budget(None, 10**9, self.step_nanoseconds() / 2)
+        return affordable_steps(self.step_cost())
 
     @property
     def budget(self) -> int | None:

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import LinearRegression, LogisticRegression
 
 from engine.analysis.best_scale import best_scale_risk
-from engine.analysis.descent import gradient, risks, rough_risks
+from engine.analysis.descent import gradient, risks
 from engine.analysis.step_size import brisk_rate, safe_rate
 from engine.methods.descent import fit_descent
 from engine.methods.losses import Loss, line_search, loss_values
@@ -175,13 +175,6 @@ def test_a_safe_rate_is_one_that_the_fit_takes_in_any_units(loss, batch):
     x, _ = blobs(20)
     for power in np.arange(-60, 59, 0.5):
         assert 1e-60 <= safe_rate(loss, x * 10**power, False, batch) <= 1e59
-
-
-@pytest.mark.parametrize("n", [30, 2500])
-def test_rough_risks_are_the_risks(n):
-    x, y = blobs(n)
-    coefs = np.random.RandomState(0).normal(size=(40, 3)) * np.logspace(-9, 6, 40)[:, None]
-    assert_allclose(rough_risks(Loss.logistic, coefs, x, y), risks(Loss.logistic, coefs, x, y), rtol=1e-11)
 
 
 @pytest.mark.parametrize("slug", sorted(SIMULATORS.keys() - {"row", "clusters"}))

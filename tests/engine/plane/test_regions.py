@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from engine.methods.discriminant import Gaussians, fit_lda, fit_qda
+from engine.plane import contours
 from engine.plane.conics import monomials
-from engine.plane.contours import traced_boundary
 from engine.plane.geometry import Box
 from engine.plane.regions import line_between, regions
 from engine.simulate import simulate, truth
@@ -36,11 +36,13 @@ def length(path, box=BOX):
     return np.nansum(np.hypot(*np.diff(path)) * seen)
 
 
-def check(scores, degree, box=BOX, lead=0.0):
+def check(scores, degree, box=BOX, lead=0.0, pixels=1):
     drawn = regions(scores, box, degree, lead)
     points = box.place(SPOTS.T).T
     expected = owners(scores, points, lead)
-    clear = np.all([owners(scores, points + nudge * box.size, lead) == expected for nudge in NUDGES], axis=0)
+    clear = np.all(
+        [owners(scores, points + pixels * nudge * box.size, lead) == expected for nudge in NUDGES], axis=0
+    )
     covered = np.array([coverings(area, points[clear]) for area in drawn.areas]).T
     assert np.array_equal(covered, expected[clear, None] == np.arange(len(drawn.areas)))
     for path in [*drawn.areas, drawn.boundary]:
@@ -103,9 +105,10 @@ def test_a_tie_everywhere_draws_nothing(rows, degree):
 @pytest.mark.parametrize(
     ("origin", "unit"), [((1.7e9, 0), (10, 1)), ((0, 0), (1e-9, 1e-9)), ((5, 0), (1e-6, 1e6))]
 )
-def test_units_do_not_matter(fit, degree, groups, origin, unit):
+def test_units_do_not_matter(fit, degree, groups, origin, unit, monkeypatch):
     x, y = simulate("clusters", 200, 1, groups=groups)
     x = x * unit + origin
+    monkeypatch.delattr(contours, "contoured")  # these are exact
     check(fit(x, y).model.scores, degree, Box(x[:, 0].min(), x[:, 0].max(), x[:, 1].min(), x[:, 1].max()))
 
 
@@ -128,17 +131,46 @@ def test_two_linear_classes_always_have_the_same_vertices_to_ease():
         assert [path.shape[1] for path in [*drawn.areas, drawn.boundary]] == [5, 5, 2]
 
 
-def test_a_traced_circle_is_one_closed_curve():
-    (circle,) = pieces(traced_boundary(polynomials(*CONICS["circle"][0]), BOX))
+def votes(x):
+    """The shares among four nearest neighbours, which are often tied or 0."""
+    points, y = simulate("clusters", 12, 1)
+    nearest = np.linalg.norm(x[:, None] - points / 2, axis=2).argsort(axis=1)[:, :4]
+    return np.eye(3)[y[nearest]].mean(axis=1)
+
+
+def log_votes(x):
+    with np.errstate(divide="ignore"):
+        return np.log(votes(x))
+
+
+OTHER_RULES = {
+    "a cubic": lambda x: np.c_[x[:, 0] ** 3 - 2 * x[:, 0], x[:, 1]],
+    "rings within rings": lambda x: np.c_[np.cos(3 * np.hypot(*x.T)), np.zeros(len(x))],
+    "several holes": lambda x: np.c_[np.sin(3 * x).prod(axis=1), np.full(len(x), 0.3)],
+    "a line with a bump": lambda x: np.c_[x[:, 0], 9 * np.exp(-9 * ((x - [2, 1]) ** 2).sum(axis=1))],
+    "three waves": lambda x: np.sin(x @ [[1, 2, -1], [2, -1, 1]]),
+    "votes": votes,
+    "log votes": log_votes,
+}
+
+
+@pytest.mark.parametrize("name", OTHER_RULES)
+@pytest.mark.parametrize(("degree", "lead"), [(None, 0), (1, 0), (2, 0), (None, 0.4)])
+def test_a_rule_that_is_no_conic_gets_its_own_regions_whatever_degree_is_claimed(name, degree, lead):
+    check(OTHER_RULES[name], degree, lead=lead, pixels=10)
+
+
+def test_a_contoured_circle_is_one_closed_curve():
+    (circle,) = pieces(regions(polynomials(*CONICS["circle"][0]), BOX).boundary)
     assert np.array_equal(circle[:, 0], circle[:, -1])
     assert np.abs(np.hypot(*circle) - 1).max() < 1e-3
 
 
-def test_a_traced_boundary_lies_where_the_scores_tie():
+def test_a_contoured_boundary_lies_where_the_scores_tie():
     scores = truth("moons").rule.scores
-    (curve,) = pieces(traced_boundary(scores, Box(-6, 6, -5, 5)))
+    (curve,) = pieces(regions(scores, Box(-6, 6, -5, 5)).boundary)
     assert np.abs(np.diff(scores(curve.T))).max() < 0.3
-    assert traced_boundary(polynomials([1], []), BOX).shape == (2, 0)
+    assert regions(polynomials([1], []), BOX).boundary.shape == (2, 0)
 
 
 def test_the_line_between_two_classes_keeps_its_digits_on_timestamps():
