@@ -18,8 +18,10 @@ import pandas as pd
 from playwright.sync_api import sync_playwright
 
 from tests.browser.driver import Server, Tab, launch
-from ui.files.tables import extract, read_table
-from ui.scene.points import Points
+from ui.files.points_csv import write_points
+from ui.files.tables import read_points
+from ui.scene.points import MOST_BYTES, Points, Source, frame_around
+from ui.scene.sources import OWN
 
 from .timing import against_target, interleaved, markdown_table, seconds
 
@@ -33,11 +35,6 @@ def csv_file(rows: int) -> bytes:
     y = random.permutation(rows) % 2
     columns = {"u": random.randn(rows) + 2 * y, "v": random.randn(rows), "class": np.array(["a", "b"])[y]}
     return pd.DataFrame(columns).round(6).to_csv(index=False).encode()
-
-
-def ours(content: bytes) -> Points:
-    table = read_table(content)
-    return extract(table, table.suggest()).points()
 
 
 def bare(content: bytes) -> pd.DataFrame:
@@ -77,11 +74,40 @@ def seconds_to_picture(tab: Tab, content: bytes, rows: int) -> float:
 
 def measure(tab: Tab, rows: int) -> list[float]:
     content = csv_file(rows)
-    np.testing.assert_allclose(ours(content).x, bare(content)[["u", "v"]], atol=1e-12)
-    reader, pandas = interleaved([partial(ours, content), partial(bare, content)], 5)
+    np.testing.assert_allclose(read_points(content).x, bare(content)[["u", "v"]], atol=1e-12)
+    reader, pandas = interleaved([partial(read_points, content), partial(bare, content)], 5)
     picture = median(seconds_to_picture(tab, content, rows) for _ in range(3))
-    peaks = [peak_megabytes(read, content) for read in (ours, bare)]
+    peaks = [peak_megabytes(read, content) for read in (read_points, bare)]
     return [1000 * reader, 1000 * pandas, reader / pandas, *peaks, picture]
+
+
+def export_file(classes: int) -> bytes:
+    """The most points, as the app exports them with a probability for each class."""
+    random = np.random.RandomState(0)
+    x, y = random.randn(SIZES[-1], 2), random.randint(classes, size=SIZES[-1])
+    points = Points(x, y, frame_around(x), Source(OWN), classes=tuple("abcdefghijkl"[:classes]))
+    content = write_points(points, {f"P({code})": random.rand(len(x)) for code in range(classes)})
+    again = read_points(content)
+    assert np.array_equal(again.x, x) and np.array_equal(again.y, y)
+    return content
+
+
+def at_the_limit() -> str:
+    """Big files of several shapes. The peak is what the reader adds to the file itself."""
+    rows = (MOST_BYTES >> 10) - 1
+    files = {
+        "Export of 200,000 points": partial(export_file, 7),
+        "Long numbers": lambda: (b"-0.123456789012," * 63 + b"a\n") * rows,
+        "Single digits": lambda: (b"1,2," * 255 + b"a\n") * rows,
+        "Aligned by spaces": lambda: (b"-0.12345678901  " * 63 + b"a\n") * rows,
+    }
+    lines = []
+    for name, make in files.items():
+        content = make()
+        size, peak = len(content) / 2**20, peak_megabytes(read_points, content)
+        took = seconds(partial(read_points, content))
+        lines.append([name, f"{size:.0f}", f"{took:.1f}", f"{peak:.0f}", f"{peak / size:.1f}"])
+    return markdown_table(["File", "MB", "Reader, s", "Peak, MB", "Peak for each MB"], lines)
 
 
 def main() -> None:
@@ -95,6 +121,7 @@ def main() -> None:
     ]
     header = ["Rows", "Reader, ms", "read_csv, ms", "Ratio", "Reader, MB", "read_csv, MB", "To picture, s"]
     print(markdown_table(header, [*lines, ["Growth for 10 × the rows (limit)", *growth]]))
+    print(f"\n{at_the_limit()}")
 
 
 if __name__ == "__main__":

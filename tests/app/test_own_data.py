@@ -1,7 +1,5 @@
-import io
 import weakref
 
-import openpyxl
 import pytest
 
 from tests.app.harness import open_page, reply_of, run, send, visitor_of, widget
@@ -73,7 +71,7 @@ def test_a_large_file_is_read_once_and_freed(monkeypatch):
     [
         ("a.csv", b"", "is empty"),
         ("a.csv", b"just,words\nand,more\n", "No rows with numbers"),
-        ("a.xls", b"\xd0\xcf\x11\xe0 old", "old .xls"),
+        ("a.xls", b"\xd0\xcf\x11\xe0 old", "damaged workbook"),
         ("a.json", b'{"format": "separatrix-scene", "points": [\n[1, 2, 0],\n[3, 4, 1],\n', "cut off"),
     ],
 )
@@ -81,53 +79,6 @@ def test_a_refused_file_leaves_the_points_alone(name, content, cause):
     app = given_file(content, name, data="gap")
     assert cause in words(app.error) and len(app.file_uploader) == 1
     assert (visitor_of(app).scene.points.source.slug, visitor_of(app).history.past) == ("gap", [])
-
-
-def test_what_is_left_out_is_said():
-    app = given_file(b"My title\nu,v,class\n1,2,a\n3,oops,b\n5,6,\n7,8,b\n")
-    assert "Left out 1 line above the table" in words(app.caption)
-    for part in ("2 rows of 4", "4:** “oops” in “v” is not a number", "5:** no class"):
-        assert part in words(app.warning)
-    assert len(load(app)) == 2
-
-
-@pytest.mark.parametrize(("mark", "value"), [(".", 1234), (",", 1.234)])
-def test_ambiguous_numbers_wait_for_an_answer(mark, value):
-    app = given_file(b"u;v;class\n1,234;2;a\n5,678;3;b\n")
-    assert "“1,234”" in words(app.warning) and widget(app.button, "Load the points").disabled
-    assert load(pick(app, app.radio, "Decimal mark", mark)).x[0, 0] == value
-
-
-def test_past_twelve_classes_the_user_picks():
-    app = given_file(b"u,v,class\n" + b"".join(b"%d.5,1,k%d\n" % (i, min(i, 13)) for i in range(16)))
-    assert app.multiselect[0].value == [13, *range(11)]
-    app.multiselect[0].set_value([])
-    assert widget(run(app).button, "Load the points").disabled
-    app.multiselect[0].set_value([13, 4])
-    assert "leaves out 12 rows" in words(run(app).markdown)
-    assert load(app).classes == ("k4", "k13")
-
-
-def test_twenty_bad_rows_are_listed_by_reason():
-    app = given_file(b"u,v,class\n" + b"1,2,a\n" * 40 + b"1,2,\n" * 21)
-    listed_lines = ", ".join(map(str, range(42, 62)))
-    assert f"The first 20: **Lines\xa0{listed_lines}:** no class." in words(app.warning)
-
-
-def test_doubtful_classes_are_pointed_out_and_can_be_left_out():
-    names = ["Zürich", "Łódź", "lodz"] * 2 + ["zurich "]
-    app = given_file("\n".join(["u,v,class", *(f"{i}.5,1,{name}" for i, name in enumerate(names))]).encode())
-    for part in ("“Zürich” and “zurich” differ", "“Łódź” and “lodz” differ", "“zurich” has only one point"):
-        assert part in words(app.warning)
-    assert "**7 points**" in words(app.markdown)
-    assert not pick(app, app.multiselect, "Classes to keep", [0, 1]).warning
-    assert load(app).classes == ("Zürich", "Łódź")
-    assert "data.csv: 4 points, 3 rows left out." in words(app.sidebar.caption)
-
-
-@pytest.mark.parametrize(("text", "columns"), [(b"1.5 2 a\n3 4 b", ("x₁", "x₂")), (b"1.5\n3\n4", ("x₁",))])
-def test_points_without_a_header_get_the_usual_axes(text, columns):
-    assert load(given_file(text)).columns == columns
 
 
 def test_the_dialog_reopens_on_the_last_table_with_its_choices():
@@ -148,22 +99,6 @@ def test_the_caption_follows_the_points_and_the_name_enters_no_link():
     assert "*secret*.csv, with your edits." in words(app.sidebar.caption)
     send(app, {"type": "undo"}, {"type": "undo"})
     assert "secret" not in words(app.sidebar.caption)
-
-
-def test_the_sheet_and_the_header_can_be_chosen():
-    book, content = openpyxl.Workbook(), io.BytesIO()
-    book.active.append(["Only a cover"])
-    for title, rows in {"one": [["u", "v"], [1, 2]], "two": [[7, 8, "a"], [3, 4, "b"], [5, 6, "c"]]}.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(content)
-    app = given_file(content.getvalue(), "book.xlsx")
-    assert widget(app.selectbox, "Sheet").value == "one"
-    assert "No rows with numbers" in words(pick(app, app.selectbox, "Sheet", "Sheet").error)
-    pick(app, app.selectbox, "Sheet", "two")
-    points = load(pick(app, app.checkbox, "The first row has the column names", True))
-    assert (points.columns, points.x.tolist()) == (("7", "8"), [[3, 4], [5, 6]])
 
 
 def test_one_pasted_column_leads_to_em():

@@ -7,7 +7,7 @@ import pytest
 
 from tests.scene.scenes import opened
 from ui.files.points_csv import write_points
-from ui.files.tables import AmbiguousNumbers, extract, read_table
+from ui.files.tables import UnclearFormat, extract, read_table
 from ui.scene.link import parse_query
 from ui.scene.scene_file import read_scene
 from ui.scene.sources import OWN, SOURCE_OPTIONS
@@ -23,15 +23,15 @@ def examples(language):
 
 def data_of(text):
     table = read_table(text.encode())
-    return extract(table, table.suggest())
+    return extract(table, table.suggested)
 
 
 def test_the_tables():
     untidy, ambiguous, exported = examples("csv")
     data = data_of(untidy)
     assert listed(data.points()) == [(1.5, 20, 0), (2.25, 31, 1), (3, 1040.5, 0)]
-    assert (data.classes, [line for line, _ in data.skipped.examples]) == (("NA", "Adélie"), [5])
-    with pytest.raises(AmbiguousNumbers):
+    assert (data.classes, list(data.reasons)) == (("NA", "Adélie"), [5])
+    with pytest.raises(UnclearFormat):
         data_of(ambiguous)
     points = data_of(exported).points()
     assert points.classes == ("=ripe", "green")

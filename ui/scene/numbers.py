@@ -25,9 +25,9 @@ def _pattern(mark: DecimalMark, thousands: str) -> str:
 
 
 PATTERNS: dict[DecimalMark, str] = {".": _pattern(".", ","), ",": _pattern(",", ".")}
-# What turns a match into text that `float` reads, as (pattern, replacement) in order.
-REWRITES: dict[DecimalMark, list[tuple[str, str]]] = {
-    mark: [(f"[{thousands}'’{SPACES}]", ""), (f"[{MINUS}]", "-"), ("%", "e-2"), (",", ".")]
+# The characters to replace in a match, in order, so that `float` reads it.
+REWRITES: dict[DecimalMark, dict[str, str]] = {
+    mark: dict.fromkeys(f"{thousands}'’{SPACES}", "") | dict.fromkeys(MINUS, "-") | {"%": "e-2", mark: "."}
     for mark, thousands in zip(PATTERNS, ",.", strict=True)
 }
 
@@ -58,6 +58,4 @@ def typed_numbers(text: str) -> tuple[float, ...]:
 def _read(text: str, mark: DecimalMark) -> float | None:
     if not re.fullmatch(PATTERNS[mark], text):
         return None
-    for pattern, replacement in REWRITES[mark]:
-        text = re.sub(pattern, replacement, text)
-    return float(text)
+    return float(text.translate(str.maketrans(REWRITES[mark])))

@@ -4,7 +4,15 @@ import unicodedata
 
 import pytest
 
-from ui.files.tables import AmbiguousNumbers, Choice, Extracted, TableError, extract, read_table
+from ui.files.tables import (
+    Choice,
+    Format,
+    TableError,
+    UnclearFormat,
+    extract,
+    read_points,
+    read_table,
+)
 
 CLEAN = "size,mass,kind\n1.5,-2.25,Café\n3,1200.5,Niño pequeño\n0.125,7,Café\n"
 POINTS = [[1.5, -2.25], [3, 1200.5], [0.125, 7]]
@@ -12,9 +20,9 @@ BODY = CLEAN.partition("\n")[2]
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
 
 
-def load(content: bytes | str) -> Extracted:
-    table = read_table(content)
-    return extract(table, table.suggest())
+def load(content, *chosen):
+    table = read_table(content, *chosen)
+    return extract(table, table.suggested)
 
 
 def prefixed(*cells: str) -> str:
@@ -63,18 +71,18 @@ def test_a_file_as_people_save_it_gives_the_clean_result(kind: str) -> None:
     data = load(SAME[kind])
     assert data.x.tolist() == POINTS
     assert (data.columns, data.classes) == (("size", "mass"), ("Café", "Niño pequeño"))
-    assert (data.y.tolist(), data.counts, data.skipped.count) == ([0, 1, 0], (2, 1), 0)
+    assert (data.y.tolist(), data.skipped) == ([0, 1, 0], 0)
 
 
 @pytest.mark.parametrize("text", [BODY, "My data\n" + BODY, "My data,,\n" + BODY])
 def test_no_header(text: str) -> None:
-    assert not read_table(text).has_header
+    assert not read_table(text).format.header
     assert load(text).x.tolist() == POINTS
 
 
 @pytest.mark.parametrize("row", ["NA,2,Café", ",,Café", "?,?,Café", "#N/A,2,Café", "oops,2,Café"])
 def test_a_spoilt_first_row_is_not_taken_for_a_header(row: str) -> None:
-    assert load(f"{row}\n{BODY}").skipped.count == 1
+    assert load(f"{row}\n{BODY}").skipped == 1
 
 
 def test_utf_8_with_few_letters_is_not_taken_for_windows_text() -> None:
@@ -83,14 +91,12 @@ def test_utf_8_with_few_letters_is_not_taken_for_windows_text() -> None:
 
 
 def test_the_header_can_be_forced_either_way() -> None:
-    assert read_table("10,20\n1.5,2\n", header=True).names == ("10", "20")
-    assert read_table(CLEAN, header=False).row_count == 4
+    assert read_table("10,20\n1.5,2\n", Format(header=1)).names == ("10", "20")
+    assert load(CLEAN, Format(header=0)).reasons == {1: "“size” in “column 1” is not a number"}
 
 
 def test_lines_above_the_table_are_mentioned() -> None:
-    assert read_table("Survey\n" + CLEAN).notes == (
-        "Left out 1 line above the table, starting with “Survey”.",
-    )
+    assert read_table("Survey\n" + CLEAN).note == "Left out 1 line above the table, starting with “Survey”."
 
 
 @pytest.mark.parametrize(
@@ -120,7 +126,7 @@ def test_column_names(header: str, names: tuple[str, ...]) -> None:
 )
 def test_one_column(text: str) -> None:
     data = load(text)
-    assert (data.x.tolist(), data.classes, data.skipped.count) == ([[1.5], [20], [-3.25]], (), 0)
+    assert (data.x.tolist(), data.classes, data.skipped) == ([[1.5], [20], [-3.25]], (), 0)
 
 
 def test_pairs_of_whole_numbers_need_a_header() -> None:
@@ -135,7 +141,7 @@ def test_pairs_of_whole_numbers_need_a_header() -> None:
 @pytest.mark.parametrize(("cell", "point", "comma"), [("1,234", 1234, 1.234), ("1.234", 1.234, 1234)])
 def test_an_ambiguous_number_is_asked_about(cell: str, point: float, comma: float) -> None:
     table = read_table(f"a;b\n5;6\n{cell};7\n")
-    with pytest.raises(AmbiguousNumbers, match=f"Line 3 has “{cell}”"):
+    with pytest.raises(UnclearFormat, match=f"Line 3 has “{cell}”"):
         extract(table, Choice(0, 1))
     assert extract(table, Choice(0, 1), decimal=".").x[1, 0] == point
     assert extract(table, Choice(0, 1), decimal=",").x[1, 0] == comma
@@ -160,8 +166,8 @@ def test_unusable_rows_are_counted_with_their_true_lines() -> None:
         "Source: us",
     ]
     data = extract(read_table("\n".join(["x,y,class", *rows])), Choice(0, 1, 2))
-    assert (len(data.x), data.skipped.count) == (10, 6)
-    assert data.skipped.examples == (
+    assert (len(data.x), data.skipped) == (10, 6)
+    assert tuple(data.reasons.items()) == (
         (5, "no value in “x”"),
         (6, "“inf” in “x” is not a number"),
         (7, "“1e999” in “y” is beyond the limit of ±1e+50"),
@@ -184,7 +190,7 @@ def test_unusable_rows_are_counted_with_their_true_lines() -> None:
     ],
 )
 def test_rows_that_are_not_points_are_reported(text: str, line: int, reason: str) -> None:
-    [(found, why)] = load(text).skipped.examples
+    [(found, why)] = load(text).reasons.items()
     assert found == line
     assert reason in why
 
@@ -194,7 +200,7 @@ def test_rows_that_are_not_points_are_reported(text: str, line: int, reason: str
     [
         (["None", "NA", "nan"], ("None", "NA", "nan")),
         (["a", "A", " a "], ("a", "A")),
-        (["10", "2", "1.0", "1"], ("1.0", "1", "2", "10")),
+        (["10", "2", "1.0", "1"], ("1", "2", "10")),
         (["-1", "+1"], ("+1", "-1")),
         (["0", "1"], ("1", "0")),
         (["Good", "Average", "Average"], ("Good", "Average")),
@@ -202,9 +208,11 @@ def test_rows_that_are_not_points_are_reported(text: str, line: int, reason: str
         (["z" * 300 + "1", "z" * 300 + "2"], ("z" * 199 + "…", "z" * 192 + " (2)")),
     ],
 )
-def test_classes_are_ordered_and_never_merged(labels: list[str], classes: tuple[str, ...]) -> None:
+def test_classes_are_ordered_and_only_spellings_of_one_value_merge(
+    labels: list[str], classes: tuple[str, ...]
+) -> None:
     data = load("class,x,y\n" + "".join(f"{label},{i}.5,0\n" for i, label in enumerate(labels)))
-    assert (data.classes, data.skipped.count) == (classes, 0)
+    assert (data.classes, data.skipped) == (classes, 0)
 
 
 @pytest.mark.parametrize(
@@ -224,22 +232,23 @@ def test_classes_are_ordered_and_never_merged(labels: list[str], classes: tuple[
 )
 def test_suggestion(header: str, row: str, choice: Choice) -> None:
     rows = [row.format(i=i, c=i % 2) for i in range(30)]
-    assert read_table("\n".join([header, *rows])).suggest() == choice
+    assert read_table("\n".join([header, *rows])).suggested == choice
 
 
 def test_preview_shows_the_cells_as_written() -> None:
-    assert read_table(EUROPEAN).preview(1) == {"size": ["1,5"], "mass": ["-2,25"], "kind": ["Café"]}
+    assert read_table(EUROPEAN).preview(1) == {2: ["1,5", "-2,25", "Café"]}
 
 
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
         (b"", "empty"),
-        ("x,y\n", "No rows with numbers"),
+        ("x,y\n", "column names but no rows"),
+        ("x,y\na,b\n", "No rows with numbers"),
         ('x,y,c\n1,2,"a\n3,4,b\n5,6,b\n', "Line 2 has a quotation mark"),
         ("x,y\n1,5,2,5\n3,5,4,5\n", "decimal commas"),
         (bytes(range(256)) * 9, "not a table"),
-        (b"\xd0\xcf\x11\xe0" + bytes(600), r"old \.xls"),
+        (b"\xd0\xcf\x11\xe0" + bytes(600), "damaged workbook"),
         (b"1" * (100 * 2**20 + 1), "100 MB"),
         ("x\n" + "1\n" * 200_001, "200,000 rows"),
         ("\n" * 2_000_000, "200,000 rows"),
@@ -254,7 +263,7 @@ def test_a_refusal_names_the_cause(content: bytes | str, cause: str) -> None:
 
 
 def test_a_table_at_the_limits_is_read() -> None:
-    assert read_table("Title\n\nx\n" + "1\n" * 200_000).row_count == 200_000
+    assert len(read_points("Title\n\nx\n" + "1\n" * 200_000)) == 200_000
     assert len(read_table("1," * 999 + "1").names) == 1_000
 
 
@@ -267,12 +276,12 @@ def test_too_many_classes_are_refused() -> None:
 @pytest.mark.parametrize("negative", ["({})", "{}-"])
 def test_bookkeeping_negatives_are_reported_and_their_column_is_kept(negative: str) -> None:
     table = read_table("u,v\n1.5,2\n" + "".join(f"{negative.format(i + 0.5)},3\n" for i in range(4)))
-    data = extract(table, table.suggest())
-    assert (data.columns, data.skipped.count) == (("u", "v"), 4)
-    assert "minus sign in front" in data.skipped.examples[0][1]
+    data = extract(table, table.suggested)
+    assert (data.columns, data.skipped) == (("u", "v"), 4)
+    assert "minus sign in front" in data.reasons[3]
 
 
 def test_a_skipped_row_does_not_swap_the_classes() -> None:
     table = read_table("u,v,class\n1,?,c\n1,oops,a\n2,3,b\n4,5,a\n6,7,b\n")
-    data = extract(table, table.suggest())
+    data = extract(table, table.suggested)
     assert (data.classes, data.y.tolist()) == (("a", "b"), [1, 0, 1])

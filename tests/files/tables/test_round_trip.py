@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ui.files.csv_out import write_csv
-from ui.files.tables import Choice, TableError, extract, read_table
+from ui.files.tables import Choice, Format, TableError, extract, read_points, read_table
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 
@@ -35,10 +35,10 @@ NAMES = [
 @pytest.mark.parametrize("name", NAMES)
 def test_names_come_back_unchanged(name: str) -> None:
     table = read_table(write_csv({name: [1.5, 2.0], "v": [3.0, 4.0], "class": ["k", name]}))
-    data = extract(table, table.suggest())
+    data = extract(table, table.suggested)
     assert (data.columns, data.classes, data.x.tolist()) == ((name, "v"), ("k", name), [[1.5, 3], [2, 4]])
     table = read_table(write_csv({name: [1.234, 2.345]}))
-    data = extract(table, table.suggest())
+    data = extract(table, table.suggested)
     assert (data.columns, data.x.tolist()) == ((name,), [[1.234], [2.345]])
 
 
@@ -58,12 +58,20 @@ def test_formulas_are_guarded_and_numbers_are_not() -> None:
     ]
 
 
+def test_a_long_table_is_written_whole_and_columns_must_be_equally_long() -> None:
+    values = np.arange(12_001) / 8
+    content = write_csv({"a": values, "b": values.tolist()})
+    assert read_points(content).x.tolist() == [[value, value] for value in values]
+    with pytest.raises(ValueError, match="shorter"):
+        write_csv({"a": values, "b": values[:-1]})
+
+
 @seeded
 @given(st.lists(st.tuples(st.floats(-1e50, 1e50), st.floats(-1e50, 1e50)), min_size=1, max_size=8))
 def test_floats_come_back_bit_for_bit(points: list[tuple[float, float]]) -> None:
     x = np.array(points)
     table = read_table(write_csv({"a": x[:, 0], "b": x[:, 1]}))
-    assert extract(table, table.suggest()).x.tobytes() == x.tobytes()
+    assert extract(table, table.suggested).x.tobytes() == x.tobytes()
 
 
 PIECES = [
@@ -82,12 +90,12 @@ texts = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
 
 
 @settings(seeded, max_examples=500)
-@given(texts | st.binary(max_size=40), st.sampled_from([None, True, False]), st.integers(0, 2))
-def test_any_input_is_read_or_refused(content: bytes | str, header: bool | None, label: int) -> None:
+@given(texts | st.binary(max_size=40), st.sampled_from([None, 1, 0]), st.integers(0, 2))
+def test_any_input_is_read_or_refused(content: bytes | str, header: int | None, label: int) -> None:
     with suppress(TableError):
-        table = read_table(content, header=header)
-        assert len(table.preview()) == len(table.names)
-        for choice in (table.suggest(), Choice(0, None, label)):
+        table = read_table(content, Format(header=header))
+        assert {len(row) for row in table.preview(3).values()} == {len(table.names)}
+        for choice in (table.suggested, Choice(0, None, label % len(table.names))):
             data = extract(table, choice)
             assert np.isfinite(data.x).all()
-            assert len(data.x) + data.skipped.count == table.row_count
+            assert len(data.x) + data.skipped <= len(table.preview(99))

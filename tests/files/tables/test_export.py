@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.files.test_tables_round_trip import NAMES
+from tests.files.tables.test_round_trip import NAMES
 from tests.scene.scenes import points_at
 from ui.files.points_csv import write_points
 from ui.files.tables import extract, read_table
@@ -30,8 +30,8 @@ names = st.sampled_from([*NAMES, "A", "B", "0", "1"]) | st.sampled_from(OURS)
 
 def loaded(content, keep=None):
     table = read_table(content)
-    data = extract(table, table.suggest())
-    assert data.skipped.count == 0 and table.notes == ()
+    data = extract(table, table.suggested)
+    assert data.skipped == 0 and not table.note
     return data.points(keep)
 
 
@@ -81,9 +81,9 @@ def test_kept_classes_are_numbered_anew():
 
 def test_the_first_paint_needs_neither_arrow_nor_pandas():
     imports = "import sys, ui.files.points_csv, ui.shell.own_data, ui.shell.points_table"
-    code = f"{imports}; print({{'pyarrow', 'pandas'}} & set(sys.modules))"
+    code = f"{imports}; print({{'pyarrow', 'pandas', 'chardet', 'clevercsv'}} & set(sys.modules))"
     assert (
-        subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[2]).strip()
+        subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[3]).strip()
         == b"set()"
     )
 
