@@ -14,16 +14,17 @@ from ui.scene.link import parse_query
 ROOT = Path(__file__).parents[1]
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 TRY_THE_NEW_METHOD = """
-from tests.app.harness import open_page, reply_of, run, send, visitor_of
-from ui.shell.share import EXPORTS, export_file
+from tests.app.harness import open_page
+from tests.views.scenes import assert_sound, sent, view_of
+from ui.files.script import write_script
+from ui.scene.sources import load
 
-app = open_page("nearest_mean", data="blobs", n=50)
-print(send(app, {"type": "add", "spots": [[1, 1]], "label": 0})["verdict"]["text"])
-for key in ("mathematics", "numbers", "code"):
-    app.session_state[key] = True
-files = {slug: export_file(visitor_of(run(app)), "nearest_mean", slug) for slug in EXPORTS}
-exec(files["script"])
-print(reply_of(open_page("compare", methods="lda,nearest_mean"))["frames"][-1]["card"])
+assert not open_page("nearest_mean").exception
+view = view_of("nearest_mean", load("clusters", n=51), quadratic=True)
+assert_sound(sent(view))
+print(view.verdict().text, view.tables(), view.step_table(), view.point_columns(), view.facts())
+exec(write_script(view, ""))
+print(sent(view_of("compare", methods="lda,nearest_mean"))["frames"][-1]["card"])
 print([caption.value for caption in open_page("start").caption])
 """
 
@@ -46,22 +47,24 @@ def test_an_engine_example_prints_what_it_says(block, capsys):
 
 
 def test_adding_a_method_takes_three_files_and_a_row(tmp_path):
-    for name in ("engine", "ui", "pages", "lessons", "tests/app"):
+    for name in ("engine", "ui", "pages", "lessons", "tests/app", "tests/views"):
         shutil.copytree(ROOT / name, tmp_path / name)
     shutil.copy(ROOT / "app.py", tmp_path)
     blocks = python_blocks("docs/architecture.md")
     assert len(blocks) == 3
+    assert sum(bool(line) for block in blocks for line in block.splitlines()) <= 40
     for block in blocks:
-        (tmp_path / block.split()[1]).write_text(block, encoding="utf-8")
-    (row,) = re.findall(r"^Method\(.*", text_of("docs/architecture.md"), re.MULTILINE)
-    table = text_of("ui/views/methods.py").replace("METHODS = (", f"METHODS = ({row}")
-    table = table.replace("from .view ", "from .nearest_mean import NearestMeanView\nfrom .view ")
-    (tmp_path / "ui/views/methods.py").write_text(table, encoding="utf-8")
+        path = tmp_path / block.split()[1]
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(block, encoding="utf-8")
+    row = "from .methods import nearest_mean\nMETHODS = (nearest_mean.METHOD,"
+    table = text_of("ui/views/catalogue.py").replace("METHODS = (", row)
+    (tmp_path / "ui/views/catalogue.py").write_text(table, encoding="utf-8")
     done = subprocess.run(
         [sys.executable, "-c", TRY_THE_NEW_METHOD], cwd=tmp_path, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
-    for expected in ("of 51 points wrong", "converged", "'Nearest mean'", "closest class mean"):
+    for expected in ("of 51 points wrong", "outcome: converged", "'Nearest mean'", "closest class mean"):
         assert expected in done.stdout
 
 

@@ -8,7 +8,10 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-VIEW_PROTOCOL = ("ui.views.view.", "ui.views.ink.", "ui.views.panels.", "ui.views.words.")
+VIEW_PROTOCOL = (
+    "ui.views.view.",
+    *(f"ui.views.kit.{name}." for name in ("cards", "panels", "text", "traces")),
+)
 # What each folder may import of our own code and of Streamlit.
 ALLOWED = {
     "ui/scene": ("engine", "ui.scene"),

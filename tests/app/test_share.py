@@ -121,7 +121,7 @@ def test_the_animation_waits_for_every_resample(comparing):
     finished = visitor_at("compare", "samples=20")
     finished.view("compare")
     list(finished.slow_work)
-    assert [len(entry.resampled) for entry in finished.view("compare").entries] == [20, 20, 20]
+    assert [len(entry.trial.resampled) for entry in finished.view("compare").run.entries] == [20, 20, 20]
     early, late = (picture_in(export_file(each, "compare", "animation")) for each in (comparing, finished))
     assert early == late
 

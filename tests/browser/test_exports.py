@@ -167,14 +167,14 @@ def test_the_web_page_plays_with_the_network_off(new_tab, tmp_path, page):
     tab.stage.get_by_label("Speed").select_option("4")
     tab.press("Play")
     expect(tab.stage).to_have_attribute("data-step", str(view.steps[-1]))
-    expect(card).to_contain_text(view.card(view.steps[-1]).title)
+    expect(card).to_contain_text(view.method.card(view, view.steps[-1]).title)
     tab.press("First step")
     tab.page.keyboard.press("ArrowRight")
     for slug in [slug for slug in view.tabs if slug not in ("own", "start")]:
-        button = tab.stage.locator(".side").get_by_role("button", name=view.PANEL.choices[slug], exact=True)
+        button = tab.stage.locator(".side").get_by_role("button", name=view.tabs[slug].title, exact=True)
         button.click()
         expect(button).to_have_attribute("aria-pressed", "true")
-        panel = view.tabs[slug]()
+        panel = view.tabs[slug].panel(view)
         if panel.chart:
             expect(tab.page.get_by_test_id("panel-chart").locator(".xtitle")).to_have_text(
                 panel.chart.x.title

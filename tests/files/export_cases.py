@@ -14,7 +14,7 @@ AWKWARD_NAMES = (*NAMES, "a\nraise SystemExit", "'''\"\"\"\\", "<!--<script>", "
 def view_of(page, query="", points=None):
     scene = from_query(parse_query(query), page, TABLES)
     if points is None:
-        points = load(PAGES[page].view.DATA) if scene.points is None else scene.points
+        points = load(PAGES[page].data) if scene.points is None else scene.points
     return PAGES[page].view(points, scene.values(page, TABLES[page], points))
 
 

@@ -11,8 +11,7 @@ import pytest
 from tests.files.export_cases import AWKWARD_NAMES, own_points, view_of
 from ui.files.script import write_script
 from ui.scene.sources import load
-from ui.views.catalogue import PAGES
-from ui.views.compare import CONTENDERS
+from ui.views.catalogue import CONTENDERS, PAGES
 
 ROOT = Path(__file__).parents[2]
 EVERY_METHOD = "methods=" + ",".join(CONTENDERS)
@@ -52,7 +51,9 @@ def numbers_of(model):
 
 def assert_repeats(view):
     names = executed(write_script(view, "A method"))
-    runs = {e.contender.slug: e.run for e in view.entries} if hasattr(view, "entries") else {"run": view.run}
+    runs = {"run": view.run}
+    if view.method.slug == "compare":
+        runs = {entry.contender.slug: entry.fitted().run for entry in view.run.entries}
     for name, shown in runs.items():
         assert (names[name].outcome, len(names[name].steps)) == (shown.outcome, len(shown.steps))
         if shown.steps:

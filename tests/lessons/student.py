@@ -82,7 +82,7 @@ class Student:
 
     def open_tab(self, title):
         self.is_told(title)
-        (slug,) = (slug for slug in self.view.tabs if self.view.PANEL.choices[slug] == title)
+        (slug,) = (slug for slug in self.view.tabs if self.view.tabs[slug].title == title)
         self.send(type="options", options={"panel": slug})
 
     def reveal(self):

@@ -9,7 +9,16 @@ from engine.analysis.logistic import correct_digits
 from engine.simulate import simulate
 from tests.lessons.student import Student
 from ui.files.lessons import lessons
-from ui.views.words import num, percent
+from ui.views.kit.classifier.own_line import own_scores
+from ui.views.kit.classifier.probe import probe_of
+from ui.views.kit.classifier.truth import fresh_error, true_boundary
+from ui.views.kit.classifier.verdicts import errors_of, predicted
+from ui.views.kit.numbers import num, percent
+from ui.views.methods.least_squares.report import masked
+from ui.views.methods.logistic import panels as logistic_panels
+from ui.views.methods.margin import panels as margin_panels
+from ui.views.methods.margin.fit import conditions, support
+from ui.views.methods.perceptron.fit import novikoff
 
 CHECKS = {}
 
@@ -31,16 +40,16 @@ def degrees_between(one, other):
 
 
 def lines_of(student):
-    return [line_of(entry.model) for entry in student.view.entries]
+    return [line_of(entry.trial.model) for entry in student.view.run.entries]
 
 
-def own_scores(student, coef, measure):
+def dragged_scores(student, coef, objective):
     """The scores of lines that are dragged at and around the line `coef`."""
     foot, along = -coef[0] * coef[1:], np.array([-coef[2], coef[1]])
     scores = []
     for slip in [np.zeros((2, 2)), *np.random.RandomState(0).normal(0, 0.3, (30, 2, 2))]:
         student.drag("line", *(np.array([foot - 2 * along, foot + 2 * along]) + slip))
-        scores.append(student.view.own_scores()[measure][0])
+        scores.append(own_scores(student.view, objective)[0].yours)
     return scores
 
 
@@ -59,7 +68,7 @@ def regions(student):
 @check
 def indicator_matrix(student):
     student.open_tab("Probe")
-    for spot in (student.view.raw[0], (4, 3)):
+    for spot in (student.view.data.raw[0], (4, 3)):
         student.drag("probe", spot)
         (fitted,) = student.view.model.scores([spot])
         assert fitted.sum() == approx(1)
@@ -72,7 +81,7 @@ def indicator_matrix(student):
 def course_example(student):
     normal = np.linalg.solve([[3, 2], [2, 3]], [-2, 8])
     student.reads(f"x₂ = −1 + {-normal[0] / normal[1]:.3f}·x₁")
-    assert student.view.true_boundary() and student.view.values["truth"]
+    assert true_boundary(student.view) and student.view.values["truth"]
     slopes = []
     for _ in range(40):
         student.new_sample()
@@ -87,20 +96,20 @@ def course_example(student):
 def masking(student):
     student.reveal()
     view = student.view
-    assert view.masked == [1]
-    assert (view.predicted[view.y == 1] == 1).mean() == approx(0.25, abs=0.05)
-    assert view.model.scores(view.x)[:, 1] == approx(1 / 3, abs=0.2)
-    assert (fit_lda(view.x, view.y).model.predict(view.x) == view.y).mean() > 0.95
+    assert masked(view) == [1]
+    assert (predicted(view)[view.data.y == 1] == 1).mean() == approx(0.25, abs=0.05)
+    assert view.model.scores(view.data.x)[:, 1] == approx(1 / 3, abs=0.2)
+    assert (fit_lda(view.data.x, view.data.y).model.predict(view.data.x) == view.data.y).mean() > 0.95
     student.set("Quadratic features", True)
-    assert student.view.errors <= 5
+    assert errors_of(student.view) <= 5
     return "About a quarter"
 
 
 @check
 def bayes_theorem(student):
-    assert np.bincount(student.view.y).tolist() == [150, 50]
+    assert np.bincount(student.view.data.y).tolist() == [150, 50]
     student.drag("probe", student.view.run.means.mean(axis=0))
-    assert student.view.model.posterior(student.view.probe)[0] == approx([0.75, 0.25])
+    assert student.view.model.posterior(probe_of(student.view))[0] == approx([0.75, 0.25])
     student.reads("the posteriors are 0.75 and 0.25")
     return "75%"
 
@@ -132,7 +141,7 @@ def parallel_lines(student):
 
 @check
 def qda(student):
-    straight = student.view.errors
+    straight = errors_of(student.view)
     student.set("Model", "QDA")
     view = student.view
     tight = np.linalg.det(view.model.covariances).argmin()
@@ -140,14 +149,14 @@ def qda(student):
     around = view.run.means[tight] + 6 * np.column_stack([np.cos(turns), np.sin(turns)])
     assert view.model.predict(view.run.means)[tight] == tight
     assert (view.model.predict(around) != tight).all()
-    assert view.errors < straight
+    assert errors_of(view) < straight
     return "Curve around the tight class"
 
 
 @check
 def likelihood(student):
     best = student.view.run.log_likelihoods[-1]
-    on_the_fit, *others = own_scores(student, line_of(student.view.model), "Log-likelihood")
+    on_the_fit, *others = dragged_scores(student, line_of(student.view.model), logistic_panels.objective)
     student.reveal()
     assert on_the_fit == approx(best)
     assert max(others) < best
@@ -162,7 +171,7 @@ def newton(student):
     view = student.view
     digits = correct_digits(view.run)[1:-1][-4:]
     assert digits[1:] / digits[:-1] == approx(2, abs=0.2)
-    sums = [view.run.steps[step].posterior(view.x)[:, 0].sum() for step in (0, -1)]
+    sums = [view.run.steps[step].posterior(view.data.x)[:, 0].sum() for step in (0, -1)]
     assert sums == approx([100, 60])
     student.reads("ΣPᵢ = 60 meets Σyᵢ = 60")
     return "About doubles it"
@@ -198,7 +207,7 @@ def outliers(student):
     before = lines_of(student)
     student.set("Outliers' x₁", 10)
     student.set("Outliers' x₂", 10)
-    assert (student.view.raw[:, 1] > 8).sum() == 5
+    assert (student.view.data.raw[:, 1] > 8).sum() == 5
     lda, logistic = map(degrees_between, before, lines_of(student), strict=True)
     assert lda > 25 and logistic < 2
     student.set("Outliers' x₁", -6)
@@ -210,11 +219,11 @@ def outliers(student):
 def resampling(student):
     assert not student.is_explained
     student.accept("Resample")
-    entries = student.view.entries
-    lda, logistic = (np.std([line_of(model)[2] for model in entry.resampled]) for entry in entries)
+    entries = student.view.run.entries
+    lda, logistic = (np.std([line_of(model)[2] for model in entry.trial.resampled]) for entry in entries)
     assert lda < 0.7 * logistic
     student.pick_data("Skewed classes")
-    lda, logistic = (np.mean(entry.errors) for entry in student.view.entries)
+    lda, logistic = (np.mean(entry.trial.errors) for entry in student.view.run.entries)
     assert lda > 1.5 * logistic
     student.reads(percent(lda), percent(logistic))
     return "LDA’s"
@@ -222,14 +231,14 @@ def resampling(student):
 
 @check
 def zero_one_loss(student):
-    smooth = student.view.errors
+    smooth = errors_of(student.view)
     student.set("Loss", "0-1")
-    assert student.view.errors > smooth
+    assert errors_of(student.view) > smooth
     for start in [(-1, 2), (0.3, 1), (1, -2)]:
         student.drag("weights", start)
         assert student.view.outcome == "stalled"
         assert student.view.model.coef.tolist() == [0, *start]
-    student.reads(f"from {student.view.errors} to {student.view.errors}")
+    student.reads(f"from {errors_of(student.view)} to {errors_of(student.view)}")
     return "Nothing moves"
 
 
@@ -239,21 +248,21 @@ def one_at_a_time(student):
     student.set("One point at a time", True)
     view = student.view
     coefs, rows = view.run.coefs, view.run.rows
-    signed = (1 - 2 * view.y[rows, None]) * np.column_stack([np.ones(len(rows)), view.x[rows]])
+    signed = (1 - 2 * view.data.y[rows, None]) * np.column_stack([np.ones(len(rows)), view.data.x[rows]])
     assert len(rows) > 3 and ((coefs[:-1] * signed).sum(axis=1) <= 0).all()
     assert np.diff(coefs, axis=0) == approx(signed)
-    assert coefs == approx(fit_perceptron(view.x, view.y, start=coefs[0]).coefs)
+    assert coefs == approx(fit_perceptron(view.data.x, view.data.y, start=coefs[0]).coefs)
     return "Only the mistakes"
 
 
 @check
 def intercept(student):
-    assert student.view.errors == 0
+    assert errors_of(student.view) == 0
     student.set("Shift", 4)
     view = student.view
-    near, far = (np.array([0, *view.x[view.y == code].mean(axis=0)]) for code in (0, 1))
+    near, far = (np.array([0, *view.data.x[view.data.y == code].mean(axis=0)]) for code in (0, 1))
     assert degrees_between(near, far) < 15
-    assert view.outcome == "not_separable" and view.errors >= 10
+    assert view.outcome == "not_separable" and errors_of(view) >= 10
     student.set("Extend x to (1, x)", True)
     student.reads("0 of 40")
     return "No"
@@ -264,10 +273,10 @@ def many_separators(student):
     first = student.view
     student.set("Start", "0, 1, -3")
     second = student.view
-    assert first.errors == second.errors == 0
+    assert errors_of(first) == errors_of(second) == 0
     assert degrees_between(line_of(first.model), line_of(second.model)) > 10
-    wrong = fit_least_squares(first.x, first.y).model.predict(first.x) != first.y
-    assert len(wrong) == 20 and first.x[wrong].tolist() == [[0.5, 0]]
+    wrong = fit_least_squares(first.data.x, first.data.y).model.predict(first.data.x) != first.data.y
+    assert len(wrong) == 20 and first.data.x[wrong].tolist() == [[0.5, 0]]
     return "No, on another separator"
 
 
@@ -280,7 +289,7 @@ def narrow_gap(student):
         for _ in range(40):
             view = student.view
             updates.append(len(view.run.steps) - 1)
-            assert view.outcome == "converged" and updates[-1] <= view.novikoff.bound
+            assert view.outcome == "converged" and updates[-1] <= novikoff(view).bound
             student.new_sample()
         medians.append(np.median(updates))
     assert medians[1] > 10 * medians[0]
@@ -294,22 +303,24 @@ def xor(student):
     view = student.view
     assert view.outcome == "cycle" and view.run.coefs[0] == approx(view.run.coefs[4])
     student.reads("Every 4 updates")
-    assert fit_perceptron(view.x.prod(axis=1, keepdims=True), view.y).outcome == "converged"
+    assert fit_perceptron(view.data.x.prod(axis=1, keepdims=True), view.data.y).outcome == "converged"
     return "Go round in a cycle"
 
 
 @check
 def widest_band(student):
     view = student.view
-    on_the_fit, *others = own_scores(student, line_of(view.model), "Width")
+    on_the_fit, *others = dragged_scores(student, line_of(view.model), margin_panels.objective)
     student.reveal()
     assert on_the_fit == approx(view.model.width)
     assert max(others) < view.model.width
-    assert view.test_error(view.model) < 0.001
-    student.reads(f"the perceptron on {percent(view.test_error(fit_perceptron(view.x, view.y).model))}")
+    assert fresh_error(view, view.model) < 0.001
+    student.reads(
+        f"the perceptron on {percent(fresh_error(view, fit_perceptron(view.data.x, view.data.y).model))}"
+    )
     samples = [simulate("gap", 20, seed, gap=1.0) for seed in range(40)]
     margin, perceptron = (
-        np.array([view.test_error(fit(*sample).model) for sample in samples])
+        np.array([fresh_error(view, fit(*sample).model) for sample in samples])
         for fit in (fit_max_margin, fit_perceptron)
     )
     assert (margin < perceptron).mean() > 0.5 and margin.mean() < perceptron.mean() / 2
@@ -319,14 +330,14 @@ def widest_band(student):
 @check
 def support_points(student):
     view = student.view
-    outside, held = view.conditions.margins.argmax(), view.support[0]
-    inwards = (2 * view.y[:, None] - 1) * line_of(view.model)[1:]
-    student.move(outside, view.x[outside] - inwards[outside])
+    outside, held = conditions(view).margins.argmax(), support(view)[0]
+    inwards = (2 * view.data.y[:, None] - 1) * line_of(view.model)[1:]
+    student.move(outside, view.data.x[outside] - inwards[outside])
     assert student.view.points.edited and student.view.model.coef == approx(view.model.coef)
-    student.move(held, view.x[held] + 0.7 * inwards[held])
+    student.move(held, view.data.x[held] + 0.7 * inwards[held])
     assert student.view.model.width < view.model.width - 0.2
     for code, name in enumerate("AB"):
-        student.drag("probe", view.x[view.y == code].mean(axis=0))
+        student.drag("probe", view.data.x[view.data.y == code].mean(axis=0))
         student.reads(f"to {name}.")
     return "It stays exactly as it is"
 
@@ -334,11 +345,11 @@ def support_points(student):
 @check
 def e_and_m(student):
     view = student.view
-    assert student.visitor.step == 0 and view.titles[0].lower().startswith("waiting")
-    gamma = view.run.steps[0].responsibilities(view.x)
-    between = (view.x[:, 0] > 60) & (view.x[:, 0] < 70)
+    assert student.visitor.step == 0 and view.points.columns[view.data.axis].lower().startswith("waiting")
+    gamma = view.run.steps[0].responsibilities(view.data.x)
+    between = (view.data.x[:, 0] > 60) & (view.data.x[:, 0] < 70)
     assert between.any() and gamma[between].min() > 0.3
-    assert view.run.steps[1].means[:, 0] == approx(view.x[:, 0] @ gamma / gamma.sum(axis=0))
+    assert view.run.steps[1].means[:, 0] == approx(view.data.x[:, 0] @ gamma / gamma.sum(axis=0))
     assert np.diff(view.run.log_likelihoods).min() > -1e-9
     student.reads("to −1034", "54.6 and 80.1")
     return "Each gets a share"
@@ -360,7 +371,7 @@ def local_optima(student):
 @check
 def collapse(student):
     assert student.view.outcome == "converged" and student.view.run.model.covariances.min() > 30
-    assert np.sort(student.view.x[:, 0])[-2:].tolist() == [94, 96]
+    assert np.sort(student.view.data.x[:, 0])[-2:].tolist() == [94, 96]
     for spot in np.arange(95, 97.05, 0.1):
         student.drag("mean2", (spot, 0))
         run = student.view.run

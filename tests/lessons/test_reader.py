@@ -8,9 +8,10 @@ import pytest
 
 from tests.lessons.student import Student
 from ui.files import lessons as reader
-from ui.files.lessons import lesson_named, lessons, read_lesson, shelf
+from ui.files.lessons import lesson_named, lessons, read_lesson, read_lessons
 from ui.scene.points import SceneError
 from ui.views.catalogue import TABLES
+from ui.views.kit.classifier.verdicts import errors_of
 
 ROOT = reader.FOLDER.parent
 MANUAL = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
@@ -34,9 +35,9 @@ def toml(**changes):
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.setattr(reader, "FOLDER", tmp_path)
-    shelf.cache_clear()
+    read_lessons.cache_clear()
     yield tmp_path
-    shelf.cache_clear()
+    read_lessons.cache_clear()
 
 
 def test_a_copied_link_gives_the_page_the_scene_and_the_step():
@@ -91,7 +92,7 @@ def test_faulty_files_are_named_and_the_others_stay_in_order(folder):
         (folder / f"{name}.toml").write_bytes(toml())
     (folder / "05-broken.toml").write_bytes(b"=")
     (folder / "06-folder.toml").mkdir()
-    found, complaints = shelf()
+    found, complaints = read_lessons()
     assert list(found) == ["first", "second"]
     assert [re.search(r"\d\d", complaint)[0] for complaint in complaints] == ["03", "04", "05", "06"]
     with pytest.raises(SceneError, match="no lesson called “broken”"):
@@ -111,14 +112,14 @@ def test_the_manuals_example_works(folder):
     (example,) = re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL)
     (folder / "26-rings.toml").write_text(example, encoding="utf-8")
     student = Student("rings")
-    assert student.view.errors > 50
+    assert errors_of(student.view) > 50
     student.set("Quadratic features", True)
-    assert student.view.errors < 10
-    student.reads(f"gets {student.view.errors} of 200 points wrong")
+    assert errors_of(student.view) < 10
+    student.reads(f"gets {errors_of(student.view)} of 200 points wrong")
 
 
 def test_every_lesson_is_read_and_the_manual_links_to_it():
-    assert shelf()[1] == []
+    assert read_lessons()[1] == []
     links = re.findall(r"\| (\d+) \| (.+) \| `/(\w+)\?lesson=([\w-]+)` \|", MANUAL)
     numbered = enumerate(lessons().values(), 1)
     assert links == [(str(number), each.title, each.page, each.slug) for number, each in numbered]

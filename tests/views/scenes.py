@@ -10,6 +10,7 @@ from ui.scene.scene import Scene
 from ui.scene.sources import OWN, load
 from ui.stage.payload import encode, picture
 from ui.views.catalogue import PAGES, TABLES
+from ui.views.kit.cards import Formula
 
 NOT_A_NUMBER = re.compile(r"\b(nan|inf|None)\b")
 
@@ -22,20 +23,51 @@ def own_points(x, y=None):
     return Points(x, y, frame_around(x), Source(OWN), columns)
 
 
+FOUR = own_points([[2, 1], [3, 3], [-1, 0], [0, -2]], [0, 0, 1, 1])
+SIX = own_points(
+    [[0.1, 0.7], [0.1, -0.7], [1.3, 0.0], [-0.6, 0.7], [-0.6, -0.7], [-1.7, 0.0]], [0] * 3 + [1] * 3
+)
+SQUARES = own_points(
+    [[x + shift, y] for shift in (3, 0) for x in (-1, 1) for y in (-1, 1)], [0] * 4 + [1] * 4
+)
+
+
 def scene_of(page, points, **options):
     by_key = {option.key: option for option in TABLES[page]}
     return Scene(points).with_options(page, {by_key[key]: value for key, value in options.items()})
 
 
+def unfinished_view(page, points=None, viewport=None, **options):
+    points = load(PAGES[page].data) if points is None else points
+    values = scene_of(page, points, **options).values(page, TABLES[page], points)
+    return PAGES[page].view(points, values, viewport)
+
+
 def view_of(page, points=None, viewport=None, **options):
     """With its slow work done."""
-    points = load(PAGES[page].view.DATA) if points is None else points
-    view = PAGES[page].view(
-        points, scene_of(page, points, **options).values(page, TABLES[page], points), viewport
-    )
-    if not view.blocked:
-        list(view.slow_work())
+    view = unfinished_view(page, points, viewport, **options)
+    list(view.slow_work())
     return view
+
+
+def card_at(view, step):
+    return view.method.card(view, step)
+
+
+def plane_at(view, step):
+    return view.method.plane(view, step)
+
+
+def panel_of(view, slug):
+    return view.tabs[slug].panel(view)
+
+
+def notes_of(view):
+    return picture(view, film=False)["notes"]
+
+
+def slots(card):
+    return [list(row.slots) for row in card.rows if isinstance(row, Formula) and row.slots]
 
 
 def sent(view, film=True):

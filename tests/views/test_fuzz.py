@@ -8,7 +8,7 @@ import pytest
 
 from engine.plane.geometry import Box
 from engine.simulate import SIMULATORS
-from tests.views.scenes import NOT_A_NUMBER, assert_sound, own_points, scene_of, sent, view_of
+from tests.views.scenes import NOT_A_NUMBER, assert_sound, notes_of, own_points, scene_of, sent, view_of
 from ui.scene.options import Choice, Number, Numbers, Several, Switch
 from ui.scene.sources import load
 from ui.views.catalogue import PAGES, TABLES
@@ -64,7 +64,7 @@ def test_any_scene_gives_a_sound_picture(page, seed):
         assert len({len(column) for column in table.values()}) <= 1
         assert not any(cell != cell for column in table.values() for cell in column[:50])
     assert not NOT_A_NUMBER.search(" ".join(view.facts().values()) if view.steps else "")
-    view.calls(), view.preparation()
+    view.calls()
     for handle in view.every_handle():
         assert np.isfinite(handle.spots).all()
         spots = np.array([[0.3, 0.4], [0.6, 0.8]])[: len(handle.spots)] * points.frame.size + (left, bottom)
@@ -98,10 +98,10 @@ def test_values_at_the_edge_of_floating_point(page, scale, options, words):
 def test_a_huge_budget_on_many_points_is_cut_and_says_so(page, options):
     (steps,) = (option for option in TABLES[page] if option.key == "steps")
     view = view_of(page, load("blobs", n=200_000), steps=steps.high, **options)
-    budget = view.call().keywords["max_steps"]
-    assert budget * 200_000 < 3e8 and f"stops at {budget:,} steps" in view.notes()[0]
+    budget = view.call.keywords["max_steps"]
+    assert budget * 200_000 < 3e8 and f"stops at {budget:,} steps" in notes_of(view)[0]
 
 
 def test_resampling_many_points_is_cut_and_says_so():
     view = view_of("compare", load("blobs", n=200_000), methods="lda", samples=200)
-    assert len(view.entries[0].resampled) == 20 and "stops at 20" in view.notes()[0]
+    assert len(view.run.entries[0].trial.resampled) == 20 and "stops at 20" in notes_of(view)[0]

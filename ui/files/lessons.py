@@ -106,7 +106,7 @@ def _scene(link: str, rows: object) -> tuple[str, Scene, int | None]:
     if rows is not None:
         scene = replace(scene, points=_points(rows))
     if scene.points is None:
-        scene = replace(scene, points=load(PAGES[page].view.DATA))
+        scene = replace(scene, points=load(PAGES[page].data))
     return page, scene, int(STEP.clean(query["step"])) if "step" in query else None
 
 
@@ -119,7 +119,7 @@ def _points(rows: object) -> Points:
 
 
 @cache
-def shelf() -> tuple[dict[str, Lesson], list[str]]:
+def read_lessons() -> tuple[dict[str, Lesson], list[str]]:
     """The lessons in the order of their file names, and what is wrong with any that cannot be read."""
     found: dict[str, Lesson] = {}
     complaints = []
@@ -136,7 +136,7 @@ def shelf() -> tuple[dict[str, Lesson], list[str]]:
 
 
 def lessons() -> dict[str, Lesson]:
-    return shelf()[0]
+    return read_lessons()[0]
 
 
 def lesson_named(slug: str) -> Lesson:

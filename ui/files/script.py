@@ -2,7 +2,7 @@
 
 import inspect
 import textwrap
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from typing import Any
@@ -15,7 +15,8 @@ from engine.simulate import simulate
 
 from ..scene.points import Points
 from ..scene.sources import dials_of, has_truth
-from ..views.view import Call, View
+from ..views.kit.calls import Call
+from ..views.view import View
 
 WIDTH = 96
 INDENT = "    "
@@ -24,10 +25,10 @@ MOST_INLINE = 60
 PRINTED = ("coef", "width", "priors", "weights", "means", "covariances")
 
 
-def write_script(view: View[Any], title: str, most_rows: int | None = None) -> str:
+def write_script(view: View, title: str, most_rows: int | None = None) -> str:
     """Cut to `most_rows`, the script is for reading: it fails when run, and never fits part of the data."""
     points = view.points
-    functions = [simulate] * has_truth(points) + [call.function for call in _calls(view).values()]
+    functions = [simulate] * has_truth(points) + [call.function for call in view.calls().values()]
     head = [f'"""{title}, as run in Separatrix."""', _imports(functions)]
     work = _work(view)
     if has_truth(points):
@@ -36,7 +37,7 @@ def write_script(view: View[Any], title: str, most_rows: int | None = None) -> s
     elif len(points) <= MOST_INLINE:
         parts = [_names(points), _inline(points), *work]
     else:
-        results = ", ".join(_calls(view))
+        results = ", ".join(view.calls())
         body = textwrap.indent("\n\n".join([*work, f"return {results}".rstrip()]), INDENT)
         parts = [
             f"\ndef main(x, y):\n{body}\n",
@@ -48,10 +49,6 @@ def write_script(view: View[Any], title: str, most_rows: int | None = None) -> s
             f"{results and results + ' = '}main(x, y)",
         ]
     return "\n\n".join([*head, *parts]) + "\n"
-
-
-def _calls(view: View[Any]) -> Mapping[str, Call[Any]]:
-    return {} if view.blocked else view.calls()
 
 
 def _name(function: Callable[..., Any]) -> str:
@@ -102,15 +99,15 @@ def _rows(points: Points, most: int | None) -> str:
     return f"{rows}\n... and {left_out:,} more, in the downloaded script" if left_out else rows
 
 
-def _work(view: View[Any]) -> list[str]:
+def _work(view: View) -> list[str]:
     if view.blocked:
         return ["# The page had no result for these points and options, so there is nothing to fit."]
-    data = ["x", "y"][: len(view.arguments())]
-    parts = ["\n".join(view.preparation())]
+    data = ["x", "y"][: len(view.data.arguments)]
+    parts = ["\n".join(view.data.preparation)]
     for name, call in view.calls().items():
         arguments = ["x[:, :2]", *data[1:]] if call.plain else data
         fit = _statement(f"{name} = {_name(call.function)}", [*arguments, *_chosen(call)])
-        report = _report(view.run.model) if name == "run" else _brief_report(name)
+        report = _report(view.model) if name == "run" else _brief_report(name)
         parts += [f"{fit}\n{report}", _peer(call, arguments)]
     return [part for part in parts if part]
 
@@ -128,9 +125,9 @@ def _brief_report(name: str) -> str:
 def _peer(call: Call[Any], arguments: list[str]) -> str:
     if call.peer is None:
         return ""
-    module, estimator = call.peer
+    module, estimator, differs = call.peer
     lines = [
-        *textwrap.wrap(f"The nearest in scikit-learn is below. {call.differs}", WIDTH - 6),
+        *textwrap.wrap(f"The nearest in scikit-learn is below. {differs}", WIDTH - 6),
         f"  from {module} import {estimator.partition('(')[0]}",
         f"  peer = {estimator}.fit({', '.join(arguments)})",
     ]

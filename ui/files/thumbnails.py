@@ -10,7 +10,7 @@ from engine.run import Array
 from ..scene.scene import Scene
 from ..scene.sources import load
 from ..views.catalogue import PAGES, TABLES
-from ..views.ink import CLASS_COLOURS, INK, Trace
+from ..views.kit.traces import CLASS_COLOURS, INK, Trace
 
 WIDTH, HEIGHT = 150, 104
 MOST_DOTS = 90
@@ -21,13 +21,14 @@ ON_EITHER = {INK: "#7d8796"}
 @cache
 def thumbnail(page: str) -> str:
     """An SVG as a data URI."""
-    points = load(PAGES[page].view.DATA)
+    points = load(PAGES[page].data)
     view = PAGES[page].view(points, Scene(points).values(page, TABLES[page], points))
     left, right, bottom, top = view.home
     scale, corner = np.array([WIDTH / (right - left), HEIGHT / (bottom - top)]), np.array([left, top])
-    shapes = [_shape(trace, (trace.xy.T - corner) * scale) for trace in view.plane(view.steps[-1])]
+    final = view.method.plane(view, view.steps[-1])
+    shapes = [_shape(trace, (trace.xy.T - corner) * scale) for trace in final]
     rows = np.linspace(0, len(points) - 1, min(len(points), MOST_DOTS)).astype(int)
-    colours = [CLASS_COLOURS[code] if view.LABELLED else ON_EITHER[INK] for code in points.y[rows]]
+    colours = [CLASS_COLOURS[code] if view.data.labelled else ON_EITHER[INK] for code in points.y[rows]]
     shapes += [
         f'<circle cx="{x:.0f}" cy="{y:.0f}" r="2" fill="{colour}"/>'
         for (x, y), colour in zip((points.x[rows] - corner) * scale, colours, strict=True)

@@ -22,7 +22,7 @@ def _show_numbers(visitor: Visitor, page: str) -> None:
         return
     for title, table in view.tables().items():
         _show_table(title, table)
-    _show_table(view.STEP_TABLE, view.step_table(), " Export, in the sidebar, has them all.")
+    _show_table(view.method.step_table_title, view.step_table(), " Export, in the sidebar, has them all.")
 
 
 def _show_table(title: str, table: Table, more: str = "") -> None:

@@ -4,7 +4,7 @@ from itertools import groupby
 
 import streamlit as st
 
-from ..files.lessons import Lesson, lessons, shelf
+from ..files.lessons import Lesson, lessons, read_lessons
 from ..files.thumbnails import thumbnail
 from ..stage.component import carry_sources
 from .below import glossary_fold
@@ -24,7 +24,7 @@ def course_page() -> None:
             "Each takes a minute or two: predict, do one thing, then read why. "
             "Begin with the first, or pick any. Your own points are kept."
         )
-        for complaint in filter(None, [visitor.notice, *shelf()[1]]):
+        for complaint in filter(None, [visitor.notice, *read_lessons()[1]]):
             st.warning(as_text(complaint))
         groups = groupby(enumerate(lessons().values(), 1), lambda item: item[1].group)
         with st.container(key="groups"):

@@ -13,7 +13,7 @@ from ..files.tables import Choice, Extracted, Format, Table, TableError, Unclear
 from ..files.tables.classes import lookalikes
 from ..files.tables.grid import GAPS, ONE_COLUMN, SPACES
 from ..scene.points import MOST_CLASSES, Points
-from ..views.words import count, listed
+from ..views.kit.text import shown
 from .text import as_text
 
 PREVIEW_ROWS = 3
@@ -227,11 +227,11 @@ def _show_doubts(classes: tuple[str, ...], counts: list[int], keep: list[int]) -
     """Points out classes that may be slips of the keyboard."""
     quoted = {classes[code]: f"“{as_text(classes[code])}”" for code in keep}
     doubts = [
-        f"{listed([quoted[name] for name in group])} differ only by case or accents."
+        f"{shown([quoted[name] for name in group])} differ only by case or accents."
         for group in lookalikes(quoted)
     ]
     if lone := [quoted[classes[code]] for code in keep if counts[code] == 1]:
-        doubts.append(f"{listed(lone)} {'has' if len(lone) == 1 else 'each have'} only one point.")
+        doubts.append(f"{shown(lone)} {'has' if len(lone) == 1 else 'each have'} only one point.")
     if doubts:
         st.warning(f"{' '.join(doubts)} You can leave a class out above.")
 
@@ -247,15 +247,15 @@ def _show_skipped(table: Table, data: Extracted) -> None:
             for reason, numbers in lines.items()
         )
         first = f" The first {len(data.reasons)}:" if data.skipped > len(data.reasons) else ""
-        share = f"{count(data.skipped, 'row')} of {len(data.x) + data.skipped:,}"
+        share = f"{shown(data.skipped, 'row|rows')} of {len(data.x) + data.skipped:,}"
         st.warning(f"**{share} cannot be used.**{first} {reasons}")
 
 
 def _summary(points: Points, counts: list[int]) -> str:
-    size = f"**{count(len(points), 'point')}**" + " on a line" * (len(points.columns) == 1)
+    size = f"**{shown(len(points), 'point|points')}**" + " on a line" * (len(points.columns) == 1)
     if not points.classes:
         return f"{size}, without classes."
     if left_out := sum(counts) - len(points):
-        return f"{size}. This leaves out {count(left_out, 'row')} of other classes."
+        return f"{size}. This leaves out {shown(left_out, 'row|rows')} of other classes."
     classes = (f"{as_text(points.names[code])} ({counts[code]:,})" for code in points.present)
     return f"{size}: {', '.join(classes)}."

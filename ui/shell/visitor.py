@@ -34,7 +34,7 @@ def _in_slices(work: Iterator[float]) -> Iterator[float]:
 
 @cache
 def default_points(page: str) -> Points:
-    return load(PAGES[page].view.DATA)
+    return load(PAGES[page].data)
 
 
 class Visitor:
@@ -90,7 +90,7 @@ class Visitor:
         points, values = self.points(page), self.values(page)
         fit_key = page, points, [values[o.key] for o in TABLES[page] if o.place is not Place.stage]
         last = self._view
-        if last is not None and (type(last), last.points.frame) != (PAGES[page].view, points.frame):
+        if last is not None and (last.method.slug, last.points.frame) != (page, points.frame):
             self.viewport, self.grips = None, {}
         if last is not None and fit_key == self._fit_key:
             return PAGES[page].view(points, values, self.viewport, self.grips, last.memo)

@@ -3,6 +3,7 @@
 import base64
 import html
 import re
+from dataclasses import replace
 from functools import cache
 from importlib.metadata import distribution
 from typing import Any
@@ -28,8 +29,8 @@ window.katex = (await importSources(sources, "katex.js")).default;
 
 def write_animation(view: View[Any], title: str) -> bytes:
     # The file cannot ask for shapes to be cut anew, so it shows the whole picture whatever the zoom.
-    whole = type(view)(view.points, view.values, None, view.grips, view.memo)
-    drawn = picture(whole, film=True, every_panel=True, without=whole.SERVER_TABS)
+    whole = replace(view, viewport=None)
+    drawn = picture(whole, film=True, every_panel=True, offline=True)
     drawn |= {"fit": "offline", "title": title, "step": 0}
     sources = modules() | {"katex.js": streamlit_file("js/katex.*.js").read_text(encoding="utf-8")}
     plotly = (installed("plotly") / "package_data" / "plotly.min.js").read_bytes()

@@ -10,10 +10,11 @@ import orjson
 
 from engine.run import Array
 
-from ..views.ink import CLASS_COLOURS, CLASS_SYMBOLS, ON_DARK, Trace
-from ..views.panels import Axis, Chart, Handle, Panel
+from ..views.kit.cards import Card, CardTable, Formula, Verdict, prompt
+from ..views.kit.panels import Axis, Chart, Handle, Panel
+from ..views.kit.text import say
+from ..views.kit.traces import CLASS_COLOURS, CLASS_SYMBOLS, ON_DARK, Trace
 from ..views.view import View
-from ..views.words import Card, Formula, Grid, Verdict, prompt
 
 type Plain = dict[str, Any]
 # A path with more vertices than this is rounded. Lines stay exact, so that a kept one survives any zoom.
@@ -22,46 +23,33 @@ RINGS = "Mistake"  # the legend's name for a ringed point
 HIDDEN = prompt("The result is hidden. What do you expect to see?")
 
 
-def picture(
-    view: View[Any], *, film: bool, every_panel: bool = False, without: frozenset[str] = frozenset()
-) -> Plain:
-    """With `film` all frames, or else the final one alone. Tabs in `without` are left out, unless open."""
-    choice = every_panel, without
-    final, panels = view.while_unchanged(choice, lambda: _final_picture(view, *choice))
-    earlier = view.steps[:-1] if film and not final["hidden"] else []
-    frames = _frames(view, earlier, [view.plane(step) for step in earlier], panels) if earlier else []
-    return final | {"notes": [*final["notes"]], "frames": frames + final["frames"]}
-
-
-def _final_picture(
-    view: View[Any], every_panel: bool, without: frozenset[str]
-) -> tuple[Plain, dict[str, Panel]]:
-    """What answers an edit, and the panels in it. The film adds only the earlier frames to that."""
+def picture(view: View, *, film: bool, every_panel: bool = False, offline: bool = False) -> Plain:
+    """With `film` all frames, or else the final one. `offline` leaves out shut tabs that need the server."""
     hidden = view.values["hide"] and bool(view.steps)
-    open_slug, open_panel = view.open_panel
-    tabs = [slug for slug in view.tabs if slug == open_slug or slug not in without]
-    panels = {open_slug: open_panel}
-    if every_panel:
-        panels = {slug: view.tabs[slug]() for slug in tabs} | panels
+    open_slug, open_panel = view.open_panel()
+    tabs = [tab for tab in view.tabs.values() if tab.slug == open_slug or not (offline and tab.needs_server)]
+    panels = {tab.slug: tab.panel(view) for tab in tabs if every_panel and tab.slug != open_slug}
+    panels[open_slug] = open_panel
     steps = [] if hidden else view.steps
-    traces = [view.plane(step) for step in steps[-1:]]
+    sent = steps if film else steps[-1:]
+    planes = [view.method.plane(view, step) for step in sent]
     grain = _grain(*view.cut.size)
     return {
         "outcome": view.outcome,
-        "used": view.used,
+        "used": view.data.used,
         "hidden": view.values["hide"],
         "frameCount": len(steps),
-        "verdict": _verdict(HIDDEN if hidden else view.blocked or view.verdict()),
+        "verdict": _verdict(HIDDEN if hidden else view.verdict()),
         "notes": _notes(view),
         "dark": ON_DARK,
         "points": _points(view),
         "classes": _classes(view),
-        "plane": _plane(view, traces[-1] if traces else None, grain),
-        "tabs": [{"slug": slug, "title": view.PANEL.choices[slug]} for slug in tabs],
+        "plane": _plane(view, planes[-1] if planes else None, grain),
+        "tabs": [{"slug": tab.slug, "title": tab.title} for tab in tabs],
         "tab": open_slug,
         "panels": {slug: _panel(panel, view.steps, grain) for slug, panel in panels.items()},
-        "frames": _frames(view, steps[-1:], traces, panels) if steps else [],
-    }, panels
+        "frames": _frames(view, sent, planes, panels) if sent else [],
+    }
 
 
 def encode(payload: Plain) -> bytes:
@@ -88,12 +76,13 @@ def _contiguous(array: object) -> Array:
     return np.ascontiguousarray(array)
 
 
-def _notes(view: View[Any]) -> list[str]:
-    notes = [] if view.blocked else view.notes()
-    if len(view.drawn) < len(view.points):
-        used = "all" if view.used == len(view.points) else f"{view.used:,}"
-        notes.append(f"{len(view.drawn):,} of {len(view.points):,} points are drawn. The fit uses {used}.")
-    if view.axis is None and not view.equal_scale:
+def _notes(view: View) -> list[str]:
+    notes = [] if view.blocked else [*view.data.notes, *view.method.notes(view)]
+    drawn, used, total = len(view.drawn), view.data.used, len(view.points)
+    if drawn < total:
+        fit = "The fit uses all." if used == total else t"The fit uses {used}."
+        notes.append(say(t"{drawn} of {total} points are drawn.", fit))
+    if not (view.data.on_line or view.equal_scale):
         notes.append("The axes have different scales, so right angles look skewed.")
     return notes
 
@@ -103,14 +92,14 @@ def _verdict(verdict: Verdict) -> Plain:
     return {"text": verdict.text, "tone": verdict.tone, "offers": offers}
 
 
-def _points(view: View[Any]) -> Plain:
+def _points(view: View) -> Plain:
     x = view.points.x[view.drawn]
-    across, up = x.T if view.axis is None else (x[:, view.axis], None)
+    across, up = x.T if view.data.axis is None else (x[:, view.data.axis], None)
     return {"x": across, "y": up, "label": view.points.y[view.drawn]}
 
 
-def _classes(view: View[Any]) -> list[Plain]:
-    legend = view.class_legend()
+def _classes(view: View) -> list[Plain]:
+    legend = view.data.legend
     return [
         {"name": name, "colour": colour, "symbol": symbol, "legend": legend.get(code)}
         for code, (name, colour, symbol) in enumerate(
@@ -119,20 +108,21 @@ def _classes(view: View[Any]) -> list[Plain]:
     ]
 
 
-def _plane(view: View[Any], final: list[Trace] | None, grain: Array) -> Plain:
+def _plane(view: View, final: list[Trace] | None, grain: Array) -> Plain:
+    columns, axis = view.points.columns, view.data.axis
     return {
-        "titles": view.titles,
+        "titles": (columns[0], "".join(columns[1:])) if axis is None else (columns[axis], "Density"),
         "home": tuple(view.home),
         "cut": tuple(view.cut),
-        "space": f"{view.points.source.slug} {view.points.columns} {view.axis}",
+        "space": f"{view.points.source.slug} {columns} {axis}",
         "anchor": str(tuple(view.points.frame)),
         "equal": view.equal_scale,
-        "axis": view.axis,
-        "labelled": view.LABELLED,
+        "axis": axis,
+        "labelled": view.data.labelled,
         "rings": RINGS,
-        "still": [] if final is None else _traces(view.backdrop(), grain),
+        "still": [] if final is None else _traces(view.method.backdrop(view), grain),
         "moving": [trace.style for trace in final or []],
-        "handles": [] if view.blocked else _handles(view.handles()),
+        "handles": [] if view.blocked else _handles(view.method.handles(view)),
     }
 
 
@@ -170,7 +160,7 @@ def _handles(handles: Sequence[Handle]) -> list[Plain]:
 
 
 def _frames(
-    view: View[Any], steps: Sequence[int], planes: Sequence[list[Trace]], panels: Mapping[str, Panel]
+    view: View, steps: Sequence[int], planes: Sequence[list[Trace]], panels: Mapping[str, Panel]
 ) -> list[Plain]:
     grain = _grain(*view.cut.size)
     charts = [(slug, panel.chart, _chart_grain(panel.chart)) for slug, panel in panels.items() if panel.chart]
@@ -178,10 +168,10 @@ def _frames(
     final_heights = {slug: heights(view.steps[-1]) for slug, heights in surfaces.items()}
 
     def frame(step: int, plane: list[Trace]) -> Plain:
-        marks = view.marks(step)
+        marks = view.method.marks(view, step)
         return {
             "step": step,
-            "name": view.step_name(step),
+            "name": say(view.method.step_name(view, step)),
             "plane": [_short(xy, grain) for _, xy in plane],
             "panels": {
                 slug: [_short(xy, fine) for _, xy in chart.moving(step)] for slug, chart, fine in charts
@@ -191,7 +181,7 @@ def _frames(
                 for slug, heights in surfaces.items()
                 if (z := heights(step)) is not final_heights[slug]
             },
-            "card": _card(view.card(step)),
+            "card": _card(view.method.card(view, step)),
             "rings": None if marks.rings is None else _bytes(np.packbits(marks.rings)),
             "sizes": None if marks.sizes is None else _bytes(marks.sizes),
             "paint": None if marks.paint is None else _bytes(marks.paint),
@@ -208,9 +198,9 @@ def _card(card: Card) -> Plain:
     return {"title": card.title, "rows": [_row(row) for row in card.rows]}
 
 
-def _row(row: Formula | Grid | str) -> Plain:
+def _row(row: Formula | CardTable | str) -> Plain:
     if isinstance(row, Formula):
         return {"tex": row.tex, "slots": row.slots}
-    if isinstance(row, Grid):
+    if isinstance(row, CardTable):
         return {"head": row.head, "rows": row.rows, "colours": row.colours, "marked": row.marked}
     return {"text": row}

@@ -1,9 +1,17 @@
-"""Every page that has a stage: the methods, and Compare, which is built from them."""
+"""The table of methods. It drives the navigation, the start page and Compare."""
 
 from ..scene.scene import Tables
-from .compare import CompareView
-from .methods import METHODS, Method
+from .methods import compare, descent, discriminant, least_squares, logistic, margin, mixture, perceptron
 
-COMPARE = Method("compare", CompareView, "Compare", "Side by side", "Overlay methods, and resample.")
-PAGES = {method.slug: method for method in (*METHODS, COMPARE)}
-TABLES: Tables = {slug: method.view.all_options() for slug, method in PAGES.items()}
+METHODS = (
+    least_squares.METHOD,
+    discriminant.METHOD,
+    logistic.METHOD,
+    descent.METHOD,
+    perceptron.METHOD,
+    margin.METHOD,
+    mixture.METHOD,
+)
+CONTENDERS = {contender.slug: contender for method in METHODS for contender in method.contenders}
+PAGES = {method.slug: method for method in (*METHODS, compare.page_for(CONTENDERS))}
+TABLES: Tables = {slug: method.all_options() for slug, method in PAGES.items()}

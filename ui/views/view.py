@@ -1,280 +1,189 @@
-"""What every view offers the stage. A view chooses colours and words; the engine does the statistics."""
+"""A `Method` names the functions that show a fit. A `View` is one method on one scene.
 
-from abc import ABC, abstractmethod
+Views choose colours and words, and the engine does the statistics. A `step` is a true step number.
+"""
+
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from copy import copy
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, ClassVar, Self, cast
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from engine.numerics.budget import affordable_steps
 from engine.plane.geometry import Box
-from engine.run import Array, Run
+from engine.run import Array, Outcome
 from engine.simulate import SIMULATORS
 
-from ..scene.options import Choice, Number, Option, Place, Switch, Values
+from ..scene.options import Choice, Option, Place, Switch, Values
 from ..scene.points import Points
-from .ink import Trace
-from .panels import Handle, Panel
-from .words import Card, Offer, Verdict, count, extra_digits, trouble
+from .kit.calls import Call, Contender, Inputs
+from .kit.cards import Card, Verdict
+from .kit.memo import Memo, per_fit, per_zoom
+from .kit.numbers import extra_digits
+from .kit.panels import Handle, Panel
+from .kit.steps import thinned
+from .kit.text import Text
+from .kit.traces import Marks, Trace
+
+type Table = Mapping[str, Sequence[Any] | Array]
 
 MOST_DRAWN = 5000
 # Past this ratio of ranges, equal scales would flatten the data into a streak.
 MOST_UNEQUAL = 4.0
 # Measured columns seldom share a unit, so they give up equal scales sooner, unless right angles matter.
 MOST_UNEQUAL_MEASURED = 1.9
-type Table = Mapping[str, Sequence[Any] | Array]
+# In pictures from the centre. Further out, a spot's features could pass what the engine takes.
+FURTHEST = 1e6
 
 OWN_ATTEMPT = "own"  # the slug of the tab where the user tries a line
 HIDE = Switch("hide", "Hide the result", "", False, place=Place.stage)
 
 
-def panel_option(**titles: str) -> Choice:
-    """The tabs of a page, by slug. The first is open at first."""
-    return Choice("panel", "Panel", "", next(iter(titles)), titles, place=Place.stage)
-
-
-def budget_option(most: int) -> Number:
-    help_text = "The most steps to take. 0 leaves the choice to the method."
-    return Number("steps", "Step budget (0 is automatic)", help_text, 0, 0, most, place=Place.folded)
-
-
-def per_view[Kept](compute: Callable[[Any], Kept]) -> Kept:
-    """A property that is kept until anything changes, be it only a probe or the zoom."""
-    return cast(Kept, cached_property(compute))
-
-
-def per_fit[Kept](compute: Callable[[Any], Kept]) -> Kept:
-    """A property that is kept until the next fit, so that a probe or a zoom never refits."""
-
-    def kept(view: View[Any]) -> Kept:
-        if compute not in view.memo:
-            view.memo[compute] = compute(view)
-        return cast(Kept, view.memo[compute])
-
-    return per_view(kept)
-
-
 @dataclass(frozen=True)
-class Call[AnyRun: Run[Any]]:
-    """An engine call as a value: the page runs it, and the exported script prints it."""
-
-    function: Callable[..., AnyRun]
-    keywords: dict[str, Any] = field(default_factory=dict)
-    # The nearest scikit-learn estimator as (module, source), and how it differs.
-    peer: tuple[str, str] | None = None
-    differs: str = ""
-    # True if it takes x₁ and x₂ alone, though there are more features.
-    plain: bool = False
-
-    def __call__(self, *data: Any) -> AnyRun:
-        return self.function(*data, **self.keywords)
-
-
-@dataclass(frozen=True)
-class Contender:
-    """A classifier as the Compare page runs it."""
+class Tab:
+    """Its panel is built only while it is open. One that is for dragging `needs_server`."""
 
     slug: str
+    title: str
+    panel: Callable[[View], Panel]
+    offered: Callable[[View], bool] = lambda view: True
+    needs_server: bool = False
+
+
+def count_steps(view: View, step: int) -> Text:
+    last = view.steps[-1]
+    return t"{step} / {last}"
+
+
+def run_facts(view: View) -> dict[str, str]:
+    return {"n": f"{len(view.points):,}", "steps": f"{view.taken:,}"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    """A page. Past `prepare`, its functions are pure, and are only called if the points are no obstacle."""
+
+    slug: str  # the address, and the name of the file in pages/
+    title: str  # in the navigation
     name: str
-    call: Call[Run[Any]]
-    two_class: bool = False
-    degree: int = 1
+    blurb: str
+    data: str  # the slug of the source that the page opens on
+    options: tuple[Option, ...]
+    contenders: tuple[Contender, ...] = ()
+    right_angles: bool = False
 
+    # The fit.
+    prepare: Callable[[Points, Values], Inputs]
+    call: Callable[[View], Call[Any]]
+    steps: Callable[[View], list[int]] = lambda view: thinned(len(view.run.steps))
+    slow_work: Callable[[View], Iterator[float]] = lambda view: iter(())
 
-@dataclass(frozen=True)
-class Marks:
-    """How the drawn points look at one step. `paint` is (m, 4): red, green, blue and the shape's code."""
+    # What each step shows. `plane` gives the same traces at every step, with other coordinates.
+    plane: Callable[[View, int], list[Trace]]
+    card: Callable[[View, int], Card]
+    marks: Callable[[View, int], Marks]
+    step_name: Callable[[View, int], Text] = count_steps
 
-    rings: Array | None = None
-    sizes: Array | None = None
-    paint: Array | None = None
+    # What stays while the steps play. `highlighted` rows are drawn even if the points are too many.
+    verdict: Callable[[View], Verdict]
+    tabs: tuple[Tab, ...]
+    notes: Callable[[View], list[str]] = lambda view: []
+    backdrop: Callable[[View], list[Trace]] = lambda view: []
+    handles: Callable[[View], list[Handle]] = lambda view: []
+    highlighted: Callable[[View], Array] = lambda view: np.empty(0, dtype=np.intp)
+    home: Callable[[View], Box] = lambda view: view.points.whole_picture
 
+    # For "The numbers", the exports and the lessons.
+    tables: Callable[[View], dict[str, Table]]
+    step_table: Callable[[View], Table]
+    step_table_title: str = "Steps"
+    point_columns: Callable[[View, int], Table]
+    facts: Callable[[View], dict[str, str]] = run_facts
+    calls: Callable[[View], Mapping[str, Call[Any]]] = lambda view: {"run": view.call}
 
-class View[AnyRun: Run[Any]](ABC):
-    """One method on one scene. A `step` is a true step number, and one of `steps`."""
+    def all_options(self) -> tuple[Option, ...]:
+        titles = {tab.slug: tab.title for tab in self.tabs}
+        return (
+            *self.options,
+            Choice("panel", "Panel", "", self.tabs[0].slug, titles, place=Place.stage),
+            HIDE,
+        )
 
-    DATA: ClassVar[str]
-    OPTIONS: ClassVar[tuple[Option, ...]]
-    PANEL: ClassVar[Choice]
-    # Tabs that are for dragging, and so of no use without the server.
-    SERVER_TABS: ClassVar[frozenset[str]] = frozenset({OWN_ATTEMPT})
-    STEP_TABLE: ClassVar[str] = "Steps"
-    LABELLED: ClassVar[bool] = True
-    RIGHT_ANGLES: ClassVar[bool] = False
-    CONTENDERS: ClassVar[tuple[Contender, ...]] = ()
-
-    def __init__(
+    def view(
         self,
         points: Points,
         values: Values,
         viewport: Box | None = None,
         grips: Mapping[str, Array] | None = None,
-        memo: dict[object, Any] | None = None,
-    ) -> None:
-        self.points = points
-        self.values = values
-        self.viewport = viewport
-        self.grips = grips or {}
-        self.memo = {} if memo is None else memo
-        self._latest: tuple[object, Any] | None = None
+        memo: Memo | None = None,
+    ) -> View:
+        """With the `memo` of a view that has the same points and settings, nothing is fitted again."""
+        return View(self, points, values, viewport, grips or {}, {} if memo is None else memo)
 
-    @classmethod
-    def all_options(cls) -> tuple[Option, ...]:
-        return (*cls.OPTIONS, cls.PANEL, HIDE)
 
-    @abstractmethod
-    def call(self) -> Call[AnyRun]: ...
+@dataclass(frozen=True, eq=False)
+class View[Result = Any, Data: Inputs = Any]:
+    """`grips` are the spots at which the user last held each handle."""
 
-    @abstractmethod
-    def arguments(self) -> tuple[Any, ...]:
-        """The data that `call` is given."""
+    method: Method
+    points: Points
+    values: Values
+    viewport: Box | None
+    grips: Mapping[str, Array]
+    memo: Memo
 
-    @abstractmethod
-    def verdict(self) -> Verdict:
-        """The result in one plain sentence. It is only asked for when there is no obstacle."""
-
-    @abstractmethod
-    def plane(self, step: int) -> list[Trace]:
-        """The same traces at every step, with other coordinates."""
-
-    @abstractmethod
-    def card(self, step: int) -> Card: ...
-
-    @abstractmethod
-    def panels(self) -> dict[str, Callable[[], Panel]]:
-        """The tabs that suit this run, each built only when it is open."""
-
-    @abstractmethod
-    def obstacle(self) -> Verdict | None:
-        """What to do first, if the scene cannot be given to the method at all."""
-
-    @abstractmethod
-    def step_table(self) -> Table: ...
-
-    @abstractmethod
-    def tables(self) -> dict[str, Table]:
-        """The result's numbers, by title."""
-
-    @abstractmethod
-    def point_columns(self) -> Table:
-        """What the result says of each point, for the export."""
-
-    def calls(self) -> Mapping[str, Call[Any]]:
-        """The engine calls for the exported script, by the name of their result."""
-        return {"run": self.call()}
-
-    @abstractmethod
-    def preparation(self) -> list[str]:
-        """Lines of Python that turn the scene's `x` and `y` into the arguments."""
-
-    def facts(self) -> dict[str, str]:
-        """Numbers of this run that a lesson's text can quote."""
-        return {"n": f"{len(self.points):,}", "steps": f"{max(len(self.run.steps) - 1, 0):,}"}
-
-    def backdrop(self) -> list[Trace]:
-        return []
-
-    def handles(self) -> list[Handle]:
-        return []
-
-    def every_handle(self) -> list[Handle]:
-        if self.blocked:
-            return []
-        panel = self.open_panel[1]
-        return [*self.handles(), *panel.handles, *(panel.chart.handles if panel.chart else ())]
-
-    def marks(self, step: int) -> Marks:
-        return Marks()
-
-    def highlighted(self) -> Array:
-        """Rows that must be drawn even when the points are too many to draw all."""
-        return np.empty(0, dtype=np.intp)
-
-    def step_name(self, step: int) -> str:
-        return f"{step:,} / {self.steps[-1]:,}"
-
-    def class_legend(self) -> dict[int, str]:
-        """The legend's name for each class in use. The others are drawn faint."""
-        return {code: self.points.names[code] for code in self.points.present}
-
-    def notes(self) -> list[str]:
-        if self.values.get("steps", 0) > self.affordable_steps:
-            return [f"With this much work in a step, the budget stops at {self.affordable_steps:,} steps."]
-        return []
-
-    def slow_work(self) -> Iterator[float]:
-        """Slow extras in small pieces. Each piece yields the share that is done."""
-        return iter(())
-
-    def frame_steps(self) -> list[int]:
-        return thinned(len(self.run.steps))
-
-    def step_cost(self) -> float:
-        """In seconds, by the model in `engine.numerics.budget`."""
-        return 0.0
+    # The fit.
 
     @property
-    def affordable_steps(self) -> int:
-        """The longest run that a user can ask for, which takes about two seconds."""
-        return affordable_steps(self.step_cost())
+    @per_fit
+    def data(self) -> Data:
+        return self.method.prepare(self.points, self.values)  # type: ignore[return-value]
 
     @property
-    def budget(self) -> int | None:
-        """The step budget that was set, or None to leave it to the method."""
-        return min(self.values["steps"], self.affordable_steps) or None
-
-    def run_longer(self, option: Number) -> list[Offer]:
-        longer = min(10 * max(len(self.run.steps) - 1, 10), int(option.high), self.affordable_steps)
-        return [Offer("Run longer", {option.key: longer})] if longer >= len(self.run.steps) else []
-
-    def out_of_steps(self, option: Number, reason: str, *offers: Offer) -> Verdict:
-        taken, longer = count(len(self.run.steps) - 1, "step"), self.run_longer(option)
-        advice = "" if longer or offers else " Try fewer points, or another start."
-        return trouble(f"Not finished after {taken}: {reason}{advice}", *longer, *offers)
-
-    def remembered[Kept](self, key: object, compute: Callable[[], Kept]) -> Kept:
-        """As `per_fit`, for a value that has a step or the like in its key."""
-        if key not in self.memo:
-            self.memo[key] = compute()
-        return cast(Kept, self.memo[key])
-
-    def twin(self) -> Self:
-        """The same view, for anything that this one keeps and that must refer back to a view.
-
-        With no cycle of references, a large fit is freed as soon as the next edit replaces it.
-        """
-        return copy(self)
-
-    def work_done(self) -> object:
-        """A value that changes whenever `slow_work` gets further."""
-        return None
-
-    def while_unchanged[Kept](self, key: object, compute: Callable[[], Kept]) -> Kept:
-        """Keeps one value until `key` changes, slow work gets further or a handle is gripped elsewhere."""
-        state = key, self.work_done(), {name: spots.tolist() for name, spots in self.grips.items()}
-        if self._latest is None or self._latest[0] != state:
-            self._latest = state, compute()
-        return cast(Kept, self._latest[1])
-
-    def iterate(self, index: int) -> Any:
-        """`run.steps[index]`, which is built on demand, built only once."""
-        return self.remembered(("iterate", index), lambda: self.run.steps[index])
-
-    @per_fit
-    def run(self) -> AnyRun:
-        return self.call()(*self.arguments())
-
-    @per_fit
     def blocked(self) -> Verdict | None:
-        return self.obstacle()
+        return self.data.obstacle
 
+    @property
+    @per_fit
+    def call(self) -> Call[Result]:
+        return self.method.call(self)
+
+    @property
+    @per_fit
+    def run(self) -> Result:
+        return self.call(*self.data.arguments)
+
+    @property
     @per_fit
     def steps(self) -> list[int]:
-        return [] if self.blocked else self.frame_steps()
+        """The steps that are played."""
+        return [] if self.blocked else self.method.steps(self)
 
+    @property
+    def taken(self: View) -> int:
+        """How many steps the run took."""
+        return max(len(self.run.steps) - 1, 0)
+
+    @per_fit
+    def iterate(self: View, index: int) -> Any:
+        """`run.steps[index]`, which a long run builds on demand."""
+        return self.run.steps[index]
+
+    @property
+    @per_fit
+    def model(self: View) -> Any:
+        return self.run.model
+
+    @property
+    def outcome(self: View) -> str:
+        return str(Outcome.too_few_points if self.blocked else self.run.outcome)
+
+    def slow_work(self) -> Iterator[float]:
+        """Does what is too slow for an edit's answer, and yields the share done after each small job."""
+        return iter(()) if self.blocked else self.method.slow_work(self)
+
+    # The screen.
+
+    @property
     @per_fit
     def drawn(self) -> Array:
         """The rows that are drawn: all, or a seeded sample and every highlighted one."""
@@ -282,86 +191,93 @@ class View[AnyRun: Run[Any]](ABC):
         if total <= MOST_DRAWN:
             return np.arange(total)
         # One draw per row, so that adding or moving a point leaves the sample as it is.
-        luck = np.random.RandomState(0).random_sample(total)
-        sample = np.argpartition(luck, MOST_DRAWN)[:MOST_DRAWN]
-        return np.union1d(sample, self.highlighted()[:MOST_DRAWN]) if self.steps else np.sort(sample)
+        draws = np.random.RandomState(0).random_sample(total)
+        sample = np.sort(np.argpartition(draws, MOST_DRAWN)[:MOST_DRAWN])
+        return np.union1d(sample, self.method.highlighted(self)[:MOST_DRAWN]) if self.steps else sample
 
     @property
-    def outcome(self) -> str:
-        return "too_few_points" if self.blocked else str(self.run.outcome)
-
-    @property
-    def used(self) -> int:
-        """How many points the fit used."""
-        return len(self.points)
-
-    @property
-    def axis(self) -> int | None:
-        """The one column that is shown on a line, or None in the plane."""
-        return None
-
-    @property
-    def titles(self) -> tuple[str, str]:
-        return self.points.columns[0], "".join(self.points.columns[1:])
-
-    @per_view
+    @per_fit
     def home(self) -> Box:
-        return self.points.whole_picture
+        return self.method.home(self)
 
-    @per_view
+    @property
     def spot_digits(self) -> int:
         """Enough significant digits to tell the spots of the picture apart."""
         return 4 + extra_digits(self.points.frame)
 
-    @per_view
+    @property
     def extent(self) -> float:
         """The picture's shorter side, beside which a coordinate can be mere rounding."""
         return min(self.points.frame.size)
 
-    @per_view
+    @property
+    @per_fit
     def equal_scale(self) -> bool:
-        left, right, bottom, top = self.points.frame
-        strict = self.RIGHT_ANGLES or self.points.source.slug in SIMULATORS
+        width, height = self.points.frame.size
+        strict = self.method.right_angles or self.points.source.slug in SIMULATORS
         most = MOST_UNEQUAL if strict else MOST_UNEQUAL_MEASURED
-        return self.axis is None and 1 / most <= (right - left) / (top - bottom) <= most
+        return self.data.axis is None and 1 / most <= width / height <= most
+
+    def in_reach(self, spots: Array) -> bool:
+        return bool((np.abs(spots - self.home.centre) <= FURTHEST * np.array(self.home.size)).all())
 
     @property
     def on_screen(self) -> Box:
-        return self.viewport or self.home
-
-    @per_view
-    def cut(self) -> Box:
-        """The box that shapes are cut to. It reaches past the screen, whose shape Python does not know."""
-        left, right, bottom, top = self.on_screen
-        across, up = 0.9 * (right - left), 0.9 * (top - bottom)
-        if self.equal_scale:
-            across = up = max(across, up)
-        x, y = (left + right) / 2, (bottom + top) / 2
-        return Box(x - across, x + across, y - up, y + up)
-
-    @per_view
-    def tabs(self) -> dict[str, Callable[[], Panel]]:
-        """With the result hidden, only the user's own attempt stays."""
-        panels = self.twin().panels() if self.steps else {}
-        hidden = self.values["hide"]
-        return {slug: build for slug, build in panels.items() if slug == OWN_ATTEMPT or not hidden}
+        box = self.viewport
+        return box if box and self.in_reach(np.reshape(box, (2, 2)).T) else self.home
 
     @property
+    @per_zoom
+    def cut(self) -> Box:
+        """The box that shapes are cut to. It reaches past the screen, whose shape Python does not know."""
+        (x, y), (width, height) = self.on_screen.centre, self.on_screen.size
+        across, up = 0.9 * width, 0.9 * height
+        if self.equal_scale:
+            across = up = max(across, up)
+        return Box(x - across, x + across, y - up, y + up)
+
+    @property
+    def tabs(self) -> dict[str, Tab]:
+        """Those that suit this run. With the result hidden, only the user's own attempt stays."""
+        offered = [tab for tab in self.method.tabs if self.steps and tab.offered(self)]
+        return {tab.slug: tab for tab in offered if tab.slug == OWN_ATTEMPT or not self.values["hide"]}
+
     def open_panel(self) -> tuple[str, Panel]:
-        """Built anew each time, since `slow_work` may have got further."""
-        slug = self.values["panel"] if self.values["panel"] in self.tabs else next(iter(self.tabs), "")
+        tabs, chosen = self.tabs, self.values["panel"]
+        slug = chosen if chosen in tabs else next(iter(tabs), "")
         # A line that nobody chose would sway the guess.
-        if slug == OWN_ATTEMPT != self.values["panel"] and self.values["hide"] and not self.values["line"]:
+        if slug == OWN_ATTEMPT != chosen and self.values["hide"] and not self.values["line"]:
             return "", Panel(caption="Open “Try it” to draw your guess.")
-        return slug, self.tabs[slug]() if slug else Panel()
+        return slug, tabs[slug].panel(self) if slug else Panel()
 
+    def every_handle(self) -> list[Handle]:
+        if self.blocked:
+            return []
+        _, panel = self.open_panel()
+        return [*self.method.handles(self), *panel.handles, *(panel.chart.handles if panel.chart else ())]
 
-def thinned(total: int, whole: int = 40, most: int = 90) -> list[int]:
-    """Which of `total` iterates to play: the first ones whole, then ever wider apart, then the last two."""
-    if total <= most:
-        return list(range(total))
-    later = [
-        round(whole * ((total - 2) / whole) ** (rung / (most - whole - 2)))
-        for rung in range(most - whole - 1)
-    ]
-    return sorted({*range(whole), *later, total - 1})
+    # The result.
+
+    def verdict(self) -> Verdict:
+        return self.blocked or self.method.verdict(self)
+
+    def tables(self) -> dict[str, Table]:
+        """The result's numbers, by title."""
+        return {} if self.blocked else self.method.tables(self)
+
+    def step_table(self) -> Table:
+        return self.method.step_table(self) if self.steps else {}
+
+    def point_columns(self, step: int | None = None) -> Table:
+        """What a step says of each point. Without one, or past the end, it is the final step."""
+        if not self.steps:
+            return {}
+        return self.method.point_columns(self, self.steps[-1] if step is None else min(step, self.steps[-1]))
+
+    def facts(self) -> dict[str, str]:
+        """Numbers of this run that a lesson's text can quote."""
+        return self.method.facts(self) if self.steps else {}
+
+    def calls(self) -> Mapping[str, Call[Any]]:
+        """The engine's calls for the exported script, by the name of their result."""
+        return {} if self.blocked else self.method.calls(self)

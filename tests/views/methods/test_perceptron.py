@@ -1,0 +1,35 @@
+"""The page's numbers against calculations by hand, and its words against its run."""
+
+import numpy as np
+
+from engine.plane.geometry import Box
+from tests.views.scenes import FOUR, card_at, plane_at, slots, view_of
+from ui.scene.sources import load
+
+
+def test_a_perceptron_update():
+    view = view_of("perceptron", FOUR, start="0,-1,1", rate=0.5)
+    assert card_at(view, 0).title == "Next: update 1, point 1 is a mistake"
+    assert slots(card_at(view, 0)) == [
+        ["+1", "−1"],
+        ["(0, −1, 1)", "0.5", "+1", "(1, 2, 1)"],
+        ["(0.5, 0, 1.5)"],
+    ]
+    assert "was a mistake" in card_at(view, view.steps[-1]).rows[0]
+
+
+def test_a_batch_update_adds_every_mistake():
+    assert slots(card_at(view_of("perceptron", FOUR, batch=True), 0))[0] == ["(0, 0, 0)", "1", "(0, 6, 6)"]
+
+
+def test_the_perceptrons_arrows_stay_in_the_picture():
+    view = view_of("perceptron")
+    arrows = [trace for step in view.steps for trace in plane_at(view, step) if "β" in trace.style["name"]]
+    ends = np.hstack([trace.xy[:, :2] for trace in arrows]).T
+    assert len(ends) > 40 and Box(*np.add(view.home, [-1e-9, 1e-9, -1e-9, 1e-9])).contains(ends).all()
+
+
+def test_xor_is_not_said_to_overlap():
+    text = view_of("perceptron", load("xor", n=4, noise=0)).verdict().text
+    assert "overlap" not in text and "β = 0, which has no line" in text
+    assert view_of("perceptron", load("blobs")).verdict().text.startswith("These classes overlap, so no line")

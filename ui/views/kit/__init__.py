@@ -1,0 +1,1 @@
+"""What the methods draw and speak with. Only `classifier/` takes a view."""

@@ -1,0 +1,1 @@
+"""What the pages of classifiers share, as functions of a view."""

@@ -1,0 +1,119 @@
+"""Colours, and builders for the Plotly traces that views draw with."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.plane.geometry import NOTHING
+from engine.run import Array
+
+# Okabe and Ito's colours first. Each class has its own shape too, for greyscale and colour blindness.
+CLASS_COLOURS = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9"),
+    *("#b5a800", "#8465c4", "#a6761d", "#44aa99", "#8a8f98", "#b5406f"),
+)
+CLASS_SYMBOLS = (
+    *("circle", "triangle-up", "square", "diamond", "triangle-down", "cross"),
+    *("x", "star", "pentagon", "triangle-left", "triangle-right", "hexagon"),
+)
+CLASS_GLYPHS = "●▲■◆▼✚✖★"
+
+INK = "#1b2430"
+MUTED = "#66717f"
+PAPER = "#ffffff"
+ALERT = "#d1293d"
+ACCENT = "#6d3fd1"
+GOOD = "#12805c"
+# Views draw for a light page. On a dark one the stage swaps these colours.
+ON_DARK = {
+    INK: "#eef1f6",
+    MUTED: "#9aa5b4",
+    PAPER: "#11151c",
+    ALERT: "#ff6b7a",
+    ACCENT: "#b69cff",
+    GOOD: "#43d19e",
+}
+
+# Multiplying by this turns an arrow's shaft into one side of its head.
+BARB = complex(0.9, 0.436)
+
+
+class Trace(NamedTuple):
+    """A Plotly scatter trace, split into what stays (`style`) and what changes from frame to frame.
+
+    A trace with a name has a legend entry. `meta.ease` lets the player glide between two frames, and
+    `meta.keep` marks what "Keep this line" keeps.
+    """
+
+    style: dict[str, Any]
+    xy: Array
+
+    def styled(self, **changes: Any) -> Trace:
+        return Trace(self.style | changes, self.xy)
+
+    def eased(self) -> Trace:
+        return self.styled(meta=self.style.get("meta", {}) | {"ease": True})
+
+    def keepable(self) -> Trace:
+        return self.styled(meta=self.style.get("meta", {}) | {"keep": True})
+
+    def dotted(self, size: float) -> Trace:
+        """A line with a dot on each vertex."""
+        return self.styled(mode="lines+markers", marker={"size": size, "color": self.style["line"]["color"]})
+
+
+class Marks(NamedTuple):
+    """How the drawn points look at one step. `paint` is (m, 4): red, green, blue and the shape's code."""
+
+    rings: Array | None = None
+    sizes: Array | None = None
+    paint: Array | None = None
+
+
+def path(x: ArrayLike, y: ArrayLike) -> Array:
+    return np.array([x, y], dtype=float).reshape(2, -1)
+
+
+def through(*spots: ArrayLike) -> Array:
+    """The path through the given (x, y) spots."""
+    return np.array(spots, dtype=float).reshape(-1, 2).T
+
+
+def line(xy: Array, name: str = "", colour: str = INK, width: float = 2.5, dash: str = "solid") -> Trace:
+    return Trace({"mode": "lines", "name": name, "line": {"color": colour, "width": width, "dash": dash}}, xy)
+
+
+def area(xy: Array, name: str = "", colour: str = MUTED, opacity: float = 0.12) -> Trace:
+    style = {"mode": "none", "name": name, "fill": "toself", "fillcolor": colour, "opacity": opacity}
+    return Trace(style, xy)
+
+
+def outlined(xy: Array, name: str, colour: str, opacity: float) -> Trace:
+    """A line with a tint inside, which sends its coordinates once. `colour` is a class's."""
+    red, green, blue = bytes.fromhex(colour[1:])
+    return line(xy, name, colour).styled(fill="toself", fillcolor=f"rgba({red},{green},{blue},{opacity})")
+
+
+def dots(
+    xy: Array, name: str = "", colour: str = INK, size: float = 7, symbol: str = "circle", rim: float = 1
+) -> Trace:
+    marker = {"color": colour, "size": size, "symbol": symbol, "line": {"color": PAPER, "width": rim}}
+    return Trace({"mode": "markers", "name": name, "marker": marker}, xy)
+
+
+def rings(xy: Array, name: str, colour: str, size: float, shape: str = "circle", width: float = 3) -> Trace:
+    rim = {"color": colour, "width": width}
+    marker = {"color": colour, "size": size, "symbol": f"{shape}-open", "line": rim}
+    return Trace({"mode": "markers", "name": name, "marker": marker}, xy)
+
+
+def arrow(tail: complex, tip: complex, barb: float, name: str = "", colour: str = INK) -> Trace:
+    """Between spots x + iy, on axes of equal scale. `barb` is the head's length, in the data's units."""
+    back = tail - tip
+    if not back:
+        return line(NOTHING, name, colour, 3).eased()
+    back *= min(barb / abs(back), 0.6)
+    spots = [tail, tip, complex(np.nan, np.nan), tip + back * BARB, tip, tip + back / BARB]
+    xy = np.array([[spot.real for spot in spots], [spot.imag for spot in spots]])
+    return line(xy, name, colour, 3).eased()

@@ -1,0 +1,134 @@
+"""The tabs: log L by step and along each step, the digits gained, and the estimate."""
+
+from functools import partial
+
+import numpy as np
+
+from engine.analysis.lines import log_likelihood_of_line
+from engine.analysis.logistic import along_direction, correct_digits, newton_direction
+from engine.plane.geometry import NOTHING
+from engine.run import Array, Outcome
+
+from ...kit.cards import CardTable, Row, card, formula
+from ...kit.classifier.iterative import start_handles
+from ...kit.classifier.own_line import Score, own_tab
+from ...kit.classifier.probe import probe_tab, substituted
+from ...kit.memo import per_fit
+from ...kit.numbers import num
+from ...kit.panels import Axis, Chart, Handle, Panel, series
+from ...kit.text import say, shown
+from ...kit.traces import ACCENT, ALERT, GOOD, INK, Trace, dots, line, path
+from ...view import Tab
+from .fit import START, LogisticView, is_detour, is_unbounded, uncertainty
+
+MULTIPLES = np.linspace(0, 2.2, 34)
+# Each node of the curve costs a pass over every point and class: past these many, it gets fewer.
+COARSER = {1_000_000: MULTIPLES[::5], 40_000: MULTIPLES[::3], 0: MULTIPLES}
+MOST_TRIALS = 10
+GAIN_AXIS = Axis("Gain", -1.2, 2.1)
+
+
+def _likelihood(view: LogisticView) -> Panel:
+    caption = "log L creeps towards a limit that no β reaches." if is_unbounded(view) else ""
+    return Panel(series("log L", view.steps, view.run.log_likelihoods[view.steps]), caption=caption)
+
+
+def _progress(view: LogisticView) -> Panel:
+    if view.run.outcome is Outcome.converged:
+        chart = series("Digits right", view.steps, correct_digits(view.run)[view.steps], include=[0])
+        return Panel(chart, caption="Near the maximum, each step about doubles the correct digits of β.")
+    chart = series("‖β‖", view.steps, view.run.norms[view.steps], include=[0])
+    return Panel(chart, caption="A steeper β always fits a little better." if is_unbounded(view) else "")
+
+
+def _parabola(view: LogisticView) -> Panel:
+    across = Axis("Multiple of the Newton step", 0, MULTIPLES[-1])
+    caption = say(
+        "Newton jumps to the top of the parabola, a gain of 1. Step back to see it differ.",
+        "A singular H has none." if any(is_detour(view, step) for step in range(view.taken)) else None,
+    )
+    return Panel(Chart(across, GAIN_AXIS, moving=partial(_along_step, view)), caption=caption)
+
+
+@per_fit
+def _along_step(view: LogisticView, step: int) -> list[Trace]:
+    """Heights are shares of the gain that the parabola promises, so one pair of axes fits every step."""
+    data, run, model = view.data, view.run, view.iterate(step)
+    direction = None if is_detour(view, step) else newton_direction(model, data.x, data.y)
+    true = trusted = taken = rejected = NOTHING
+    if direction is not None:
+        trials = 0.5 ** np.arange(run.halvings[step] + 1 if step < view.taken else 0)[-MOST_TRIALS:]
+        nodes = next(some for terms, some in COARSER.items() if data.used * data.classes > terms)
+        multiples = np.concatenate([[1.0], trials, nodes])
+        actual, parabola = along_direction(model, direction, data.x, data.y, multiples)
+        here = run.log_likelihoods[step]
+        promised = parabola[0] - here
+        trusted = path(MULTIPLES, MULTIPLES * (2 - MULTIPLES))
+        # At the maximum the gain is lost in rounding.
+        if promised > 1e-12 * abs(here):
+            gains = np.maximum((actual - here) / promised, 100 * GAIN_AXIS.low)
+            true = path(nodes, gains[-len(nodes) :])
+            tried = path(trials, np.maximum(gains[1 : len(trials) + 1], 0.93 * GAIN_AXIS.low))
+            rejected, taken = tried[:, :-1], tried[:, -1:]
+    return [
+        line(true, "log L", INK),
+        line(trusted, "Newton's parabola", ACCENT, 2, "dash"),
+        dots(taken, "Taken", GOOD, 12),
+        dots(rejected, "Rejected", ALERT, 11, "x"),
+    ]
+
+
+def _estimate(view: LogisticView) -> Panel:
+    data, errors = view.data, uncertainty(view)
+    columns = [
+        [
+            num(value) if errors is None else f"{num(value)} ± {num(errors[k, j], 2)}"
+            for j, value in enumerate(row)
+        ]
+        for k, row in enumerate(data.tidy(view.model.coef))
+    ]
+    *others, last = data.names
+    table = CardTable(["", *map(shown, others)], list(zip(data.terms, *columns, strict=True)))
+    start = _start_handles(view)
+    remark = say(
+        t"These give the log-odds against {last}.",
+        "To start Newton elsewhere, drag the green line." if start else None,
+    )
+    title = "β at the last iterate" if errors is None else "β and its standard errors"
+    return Panel(card=card(title, table, remark), handles=[] if handles(view) else start)
+
+
+def _start_handles(view: LogisticView) -> list[Handle]:
+    norm = 6 / max(view.points.frame.size)
+    return start_handles(view, START, view.iterate(0).coef[0], norm) if view.data.classes == 2 else []
+
+
+def handles(view: LogisticView) -> list[Handle]:
+    """A start that was set stays in the plane, whichever tab is open."""
+    return _start_handles(view) if view.steps and view.iterate(0).coef[0, 1:3].any() else []
+
+
+def _at_probe(view: LogisticView, features: Array) -> list[Row]:
+    scores, posterior = view.model.scores(features)[0], view.model.posterior(features)[0]
+    terms, name = substituted(view, view.model.coef[0], features), view.data.names[0]
+    columns = list(map(num, scores)), list(map(num, posterior))
+    return [
+        formula(r"\eta_k = \beta_{k0} + x^T\beta_k, \qquad P_k = e^{\eta_k} \big/ \sum_l e^{\eta_l}"),
+        t"η = {terms} for {name}",
+        view.data.by_class(["", "Log-odds η", "Posterior P"], *columns, marked=int(scores.argmax())),
+    ]
+
+
+def objective(view: LogisticView, coef: Array) -> Score:
+    yours = log_likelihood_of_line(coef, view.data.x, view.data.y)
+    return Score("Log-likelihood", yours, view.run.log_likelihoods[-1])
+
+
+TABS = (
+    Tab("likelihood", "log L", _likelihood),
+    Tab("parabola", "Parabola", _parabola),
+    Tab("progress", "Progress", _progress),
+    Tab("estimate", "Estimate", _estimate),
+    probe_tab(_at_probe),
+    own_tab(objective, "A line does not fix ‖β‖, so yours is scored at its best one."),
+)
