@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -16,21 +17,25 @@ VIEW_PROTOCOL = (
 ALLOWED = {
     "ui/scene": ("engine", "ui.scene"),
     "ui/views": ("engine", "ui.scene", "ui.views"),
+    "ui/views/kit": ("engine", "ui.scene", "ui.views.kit", "ui.views.view."),
     "ui/files": ("engine", "ui.scene", "ui.views", "ui.files"),
     "ui/stage": ("engine.run.", *VIEW_PROTOCOL, "ui.stage", "streamlit"),
     "pages": ("ui.shell",),
 }
 
 
+def imports_of(path):
+    package = path.relative_to(ROOT).parts
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = [*package[: -node.level], *filter(None, [node.module])]
+            yield from (".".join([*module, alias.name]) for alias in node.names)
+
+
 def imports_under(folder):
-    for path in (ROOT / folder).rglob("*.py"):
-        package = path.relative_to(ROOT).parts
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                yield from ((path.name, alias.name) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                module = [*package[: -node.level], *filter(None, [node.module])]
-                yield from ((path.name, ".".join([*module, alias.name])) for alias in node.names)
+    return [(path.name, name) for path in (ROOT / folder).rglob("*.py") for name in imports_of(path)]
 
 
 @pytest.mark.parametrize("folder", ALLOWED)
@@ -38,6 +43,20 @@ def test_a_layer_imports_nothing_above_it(folder):
     found = [each for each in imports_under(folder) if each[1].startswith(("engine", "ui.", "streamlit"))]
     assert found
     assert [each for each in found if not each[1].startswith(ALLOWED[folder])] == []
+
+
+def test_no_imports_go_round_in_a_circle():
+    """A package counts for its `__init__.py`. Imports for type checking count too."""
+    paths = [path for folder in ("engine", "ui") for path in (ROOT / folder).rglob("*.py")]
+    modules = {
+        ".".join(p.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): p for p in paths
+    }
+    needs = {
+        module: {name if name in modules else name.rpartition(".")[0] for name in imports_of(path)}
+        for module, path in modules.items()
+    }
+    order = list(TopologicalSorter(needs).static_order())  # a circle raises an error that names it
+    assert order.index("ui.views.kit.text") < order.index("ui.views.view") < order.index("ui.views.catalogue")
 
 
 def test_the_fits_need_numpy_and_scipy_alone():

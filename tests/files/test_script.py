@@ -14,6 +14,9 @@ from ui.scene.sources import load
 from ui.views.catalogue import CONTENDERS, PAGES
 
 ROOT = Path(__file__).parents[2]
+# As version 1 wrote them, with what they printed. Users still have such files: never edit these.
+VERSION_1 = Path(__file__).parent / "version1_scripts"
+NUMBER = r"-?\d+\.?\d*(?:e[-+]\d+)?"
 EVERY_METHOD = "methods=" + ",".join(CONTENDERS)
 SCENES = [
     *((page, "") for page in PAGES),
@@ -104,17 +107,68 @@ def test_a_scene_without_a_result_still_gives_a_script_that_runs(page, n):
     assert executed(write_script(view_of(page, points=stacked), ""))["x"].shape == (n, 2)
 
 
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-@pytest.mark.parametrize(("page", "query"), [*((page, "") for page in PAGES), ("compare", EVERY_METHOD)])
-def test_the_scikit_learn_lines_run_and_mostly_agree(page, query):
+def with_peer(page, query):
+    """The page's model and scikit-learn's, from the script with its commented lines switched on."""
     np.random.seed(0)  # scikit-learn shuffles with the global generator
-    view = view_of(page, query or "intercept=1" * (page == "descent"), load("gap"))
-    script = re.sub(r"(?m)^#   ", "", write_script(view, ""))
-    assert script.count("\npeer = ") == len(view.calls())
-    names = executed(script)
-    ours = names[list(view.calls())[-1]].model.predict(names["x"])
-    theirs = names["peer"].predict(names["x"])
-    assert page == "mixture" or np.mean(ours == theirs) > 0.9
+    view = view_of(page, query)
+    names = executed(re.sub(r"(?m)^#   ", "", write_script(view, "")))
+    (result,) = view.calls()
+    return names[result].model, names["peer"], names["x"], names["y"]
+
+
+@pytest.mark.parametrize(
+    ("page", "query"),
+    [
+        ("least_squares", "data=row"),
+        ("discriminant", "data=blobs&n=2000&priors=1,9"),
+        ("discriminant", "data=unequal&n=2000&model=qda&priors=1,9"),
+        ("logistic", "data=skewed"),
+        ("margin", "data=gap"),
+        ("margin", "data=skewed&soft=1&cost=0.01"),
+        ("compare", "data=unequal&n=2000&methods=qda"),
+        ("compare", "data=skewed&methods=soft"),
+    ],
+)
+def test_scikit_learns_line_draws_the_same_boundary(page, query):
+    ours, theirs, x, _ = with_peer(page, query)
+    spots = np.random.RandomState(0).uniform(x.min(axis=0), x.max(axis=0), (5000, 2))
+    assert np.mean(ours.predict(spots) != theirs.predict(spots)) <= 0.001
+
+
+def test_scikit_learns_mixture_finds_the_same_means():
+    ours, theirs, _, _ = with_peer("mixture", "data=clusters")
+    np.testing.assert_allclose(np.sort(ours.means, axis=0), np.sort(theirs.means_, axis=0), rtol=1e-4)
+
+
+def test_scikit_learns_perceptron_ends_on_the_same_weights():
+    ours, theirs, _, _ = with_peer("perceptron", "")
+    # Its positive side is class 1.
+    np.testing.assert_allclose(-ours.coef, [*theirs.intercept_, *theirs.coef_[0]])
+
+
+@pytest.mark.parametrize(("loss", "its_name"), [("logistic", "log_loss"), ("squared", "squared_error")])
+@pytest.mark.parametrize("intercept", [False, True])
+def test_scikit_learns_descent_has_the_same_loss_and_intercept(loss, its_name, intercept):
+    _, theirs, _, _ = with_peer("descent", f"loss={loss}&intercept={intercept:d}")
+    assert (theirs.loss, theirs.intercept_.any()) == (its_name, intercept)
+
+
+@pytest.mark.parametrize("script", sorted(VERSION_1.glob("*.py.txt")), ids=lambda path: path.name)
+def test_a_script_that_version_1_exported_still_prints_its_result(script, capsys):
+    def result(printed):
+        """How many iterates a solver needs is no part of it."""
+        text = re.sub(r"iterates: \d+", "", printed)
+        return re.findall(r"[a-z_]{2,}", text), [float(each) for each in re.findall(NUMBER, text)]
+
+    executed(script.read_text(encoding="utf-8"))
+    words, numbers = result(capsys.readouterr().out)
+    old_words, old_numbers = result(script.with_suffix("").with_suffix(".out").read_text(encoding="utf-8"))
+    assert words == old_words
+    assert numbers == pytest.approx(old_numbers, rel=1e-5, abs=1e-7)
+
+
+def test_version_1_has_a_script_from_each_of_its_eight_pages():
+    assert len({path.name.split(".")[0].split("-")[0] for path in VERSION_1.glob("*.py.txt")}) == 8
 
 
 @pytest.mark.parametrize("n", [10, 100])

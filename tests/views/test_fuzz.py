@@ -8,7 +8,18 @@ import pytest
 
 from engine.plane.geometry import Box
 from engine.simulate import SIMULATORS
-from tests.views.scenes import NOT_A_NUMBER, assert_sound, notes_of, own_points, scene_of, sent, view_of
+from tests.views.scenes import (
+    NOT_A_NUMBER,
+    assert_sound,
+    card_at,
+    numbers_in,
+    own_points,
+    scene_of,
+    sent,
+    slots,
+    unfinished_view,
+    view_of,
+)
 from ui.scene.options import Choice, Number, Numbers, Several, Switch
 from ui.scene.sources import load
 from ui.views.catalogue import PAGES, TABLES
@@ -71,24 +82,43 @@ def test_any_scene_gives_a_sound_picture(page, seed):
         assert all(np.isfinite(value).all() for value in handle.sets(spots).values())
 
 
+WHOLE_PLANE = Box(-1e50, 1e50, -1e50, 1e50)
+BLOBS = load("blobs", n=20)
+
+
 @pytest.mark.parametrize(
     ("page", "scale", "options", "words"),
     [
         ("least_squares", 1, {"quadratic": True, "section": "0,0,1e50,0"}, "put back"),
         ("discriminant", 1e45, {"quadratic": True}, "too large to square"),
-        ("descent", 3e-31, {"steps": 2}, ""),
-        ("descent", 1e45, {"steps": 2}, ""),
-        ("perceptron", 1e45, {"steps": 2}, ""),
-        ("perceptron", 1, {"start": "1e50,1e-300,0", "steps": 2}, ""),
     ],
 )
-def test_values_at_the_edge_of_floating_point(page, scale, options, words):
-    blobs = load("blobs", n=20)
-    shown = sent(
-        view_of(page, own_points(blobs.x * scale, blobs.y), Box(-1e50, 1e50, -1e50, 1e50), **options)
-    )
+def test_values_past_floating_point_are_refused(page, scale, options, words):
+    shown = sent(view_of(page, own_points(BLOBS.x * scale, BLOBS.y), WHOLE_PLANE, **options))
     assert_sound(shown)
     assert words in " ".join([shown["verdict"]["text"], *shown["notes"]])
+
+
+@pytest.mark.parametrize(
+    ("page", "scale", "start"),
+    [
+        ("descent", 3e-31, ""),
+        ("descent", 1e45, ""),
+        ("perceptron", 1e45, ""),
+        ("perceptron", 1, "1e50,1e-300,0"),
+    ],
+)
+def test_at_the_edge_of_floating_point_the_card_and_the_rings_are_right(page, scale, start):
+    points = own_points(BLOBS.x * scale, BLOBS.y)
+    view = view_of(page, points, WHOLE_PLANE, start=start, steps=2)
+    shown = sent(view)
+    assert_sound(shown)
+    assert [frame["step"] for frame in shown["frames"]] == [0, 1, 2]
+    for step, (intercept, *slopes) in enumerate(view.run.coefs):
+        wrong = (1 - 2 * points.y) * (intercept + points.x @ slopes) <= 0
+        assert view.method.marks(view, step).rings.tolist() == wrong.tolist()
+    result = numbers_in(slots(card_at(view, 0))[-1][0])
+    assert result[-2:] == pytest.approx(view.run.coefs[1, 1:], rel=1e-3, abs=0)
 
 
 @pytest.mark.parametrize(
@@ -97,11 +127,6 @@ def test_values_at_the_edge_of_floating_point(page, scale, options, words):
 )
 def test_a_huge_budget_on_many_points_is_cut_and_says_so(page, options):
     (steps,) = (option for option in TABLES[page] if option.key == "steps")
-    view = view_of(page, load("blobs", n=200_000), steps=steps.high, **options)
+    view = unfinished_view(page, load("blobs", n=200_000), steps=steps.high, **options)
     budget = view.call.keywords["max_steps"]
-    assert budget * 200_000 < 3e8 and f"stops at {budget:,} steps" in notes_of(view)[0]
-
-
-def test_resampling_many_points_is_cut_and_says_so():
-    view = view_of("compare", load("blobs", n=200_000), methods="lda", samples=200)
-    assert len(view.run.entries[0].trial.resampled) == 20 and "stops at 20" in notes_of(view)[0]
+    assert budget * 200_000 < 3e8 and f"stops at {budget:,} steps" in view.method.notes(view)[0]

@@ -1,10 +1,23 @@
 """The page's numbers against calculations by hand, and its words against its run."""
 
+from itertools import islice
+
+import numpy as np
 import pytest
 
 from engine.plane.geometry import slope_intercept
 from engine.simulate import simulate
-from tests.views.scenes import SIX, card_at, notes_of, numbers_in, own_points, sent, unfinished_view, view_of
+from tests.views.scenes import (
+    SIX,
+    assert_sound,
+    card_at,
+    notes_of,
+    numbers_in,
+    own_points,
+    sent,
+    unfinished_view,
+    view_of,
+)
 from ui.scene.sources import load
 from ui.views.catalogue import CONTENDERS
 from ui.views.kit.classifier.boundaries import odds_of
@@ -91,3 +104,40 @@ def test_compare_names_the_pair_that_a_two_class_method_leaves():
     assert notes_of(view)[0].startswith("setosa against versicolor, on 100 of 150 points.")
     assert set(view.step_table()["classes"]) == {"setosa against versicolor"}
     assert len({entry.pen[0] for entry in view.run.entries}) == 4
+
+
+def test_resampling_many_points_is_cut_and_says_so(monkeypatch):
+    monkeypatch.setattr("ui.views.methods.compare.fit.MOST_RESAMPLED_POINTS", 4000)
+    view = view_of("compare", methods="lda", samples=200)
+    assert len(view.run.entries[0].trial.resampled) == 20 and "stops at 20" in notes_of(view)[0]
+
+
+def test_many_points_are_fitted_as_slow_work_and_the_picture_says_what_is_left():
+    points = load("blobs", n=entries.FITTED_AT_ONCE + 1)
+    view = unfinished_view("compare", points, samples=2)
+    shown, work = sent(view), view.slow_work()
+    assert_sound(shown)
+    assert shown["verdict"]["text"] == "Fitting Least squares, LDA and Logistic to 5,001 points…"
+    assert shown["outcome"] == "pending" and shown["frames"][-1]["plane"] == [[[], []]] * 3
+    shares = [next(work)]
+    shown = sent(view)
+    assert shown["verdict"]["text"].startswith("Fitting LDA and Logistic")
+    assert [bool(x) for x, _ in shown["frames"][-1]["plane"]] == [True, False, False]
+    shares += work
+    assert shares == pytest.approx(np.arange(1, 12) / 12)
+    assert sent(view) == sent(view_of("compare", points, samples=2))
+
+
+def test_exports_do_not_wait_for_the_slow_work_to_fit():
+    view = unfinished_view("compare", load("blobs", n=entries.FITTED_AT_ONCE + 1), methods="lda")
+    assert list(view.point_columns()) == ["predicted by LDA"]
+
+
+@pytest.mark.parametrize("data", ["blobs", "iris"])
+@pytest.mark.parametrize("jobs", [1, 6, 16])
+def test_slow_work_that_is_begun_again_does_nothing_twice(data, jobs):
+    options = {"methods": "lda,qda", "samples": 8}
+    view = unfinished_view("compare", load(data), **options)
+    assert len(list(islice(view.slow_work(), jobs))) == jobs
+    list(view.slow_work())
+    assert sent(view) == sent(view_of("compare", load(data), **options))

@@ -11,6 +11,8 @@ The result is plain text, and the stage shows it as such.
 import unicodedata
 from string.templatelib import Template
 
+import numpy as np
+
 from .numbers import num, percent
 
 type Text = str | Template
@@ -49,6 +51,8 @@ def shown(value: object, spec: str = "") -> str:
             return f"{value:,} {spec.split('|')[value != 1]}" if spec else f"{value:,}"
         case float():
             return percent(value) if spec == "%" else num(value, int(spec or 4))
+        case np.generic():
+            return shown(value.item(), spec)
         case [*others, final]:
             first, last = ", ".join([shown(each, spec) for each in others]), shown(final, spec)
             return say(t"{first} and {last}") if others else last

@@ -1,5 +1,6 @@
 """The verdict, the tables and the facts."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -70,13 +71,14 @@ def tables(view: LogisticView) -> dict[str, Table]:
         return {}
     *others, last = view.data.names
     terms, errors = terms_at(view, view.taken), uncertainty(view)
-    labels = [f"{name}: {term}" for name in others for term in view.data.terms]
+    pairs = list(product(others, view.data.terms))
+    headings = [f"H[{name}: {term}]" for name, term in pairs]
     return classifier_tables(view, [say(t"{name} against {last}") for name in others]) | {
         "At the last iterate": {
-            "": labels,
+            "": [say(t"{name}: {term}") for name, term in pairs],
             **({} if errors is None else {"standard error": errors.ravel()}),
             "∇": terms.gradient.ravel(),
-            **{f"H[{label}]": column for label, column in zip(labels, terms.hessian, strict=True)},
+            **dict(zip(headings, terms.hessian, strict=True)),
         }
     }
 

@@ -19,7 +19,7 @@ from .panels import objective
 
 @per_fit
 def _only_touch(view: MarginView) -> bool:
-    return bool(hulls_only_touch(view.data.x, view.data.y))
+    return hulls_only_touch(view.data.x, view.data.y)
 
 
 def verdict(view: MarginView) -> Verdict:
