@@ -71,11 +71,12 @@ def test_any_scene_gives_a_sound_picture(page, seed):
         return
     for offer in view.verdict().offers:
         scene_of(page, points, **offer.options)
-    for table in [*view.tables().values(), view.step_table(), view.point_columns()]:
+    by_step = [view.point_columns(step) for step in (0, 1, None)]
+    assert {len(column) for table in by_step for column in table.values()} <= {len(points)}
+    for table in [*view.tables().values(), view.step_table(), *by_step]:
         assert len({len(column) for column in table.values()}) <= 1
         assert not any(cell != cell for column in table.values() for cell in column[:50])
-    assert not NOT_A_NUMBER.search(" ".join(view.facts().values()) if view.steps else "")
-    view.calls()
+    assert not NOT_A_NUMBER.search(" ".join(view.facts().values()))
     for handle in view.every_handle():
         assert np.isfinite(handle.spots).all()
         spots = np.array([[0.3, 0.4], [0.6, 0.8]])[: len(handle.spots)] * points.frame.size + (left, bottom)
