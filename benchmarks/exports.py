@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 from threadpoolctl import threadpool_limits
+from ui.shell.share import export_file, scene_file
+from ui.shell.visitor import Visitor
 
 from benchmarks.timing import Task, interleaved, markdown_table
 from ui.scene.points import Points
 from ui.scene.scene import Scene
 from ui.scene.sources import load
-from ui.shell.share import export_file, scene_file
-from ui.shell.visitor import Visitor
 from ui.views.catalogue import PAGES
 
 SIZES = (200, 200_000)

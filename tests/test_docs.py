@@ -8,8 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.app.harness import open_page
-from ui.scene.link import parse_query
+from tests.session.tab import Tab
 
 ROOT = Path(__file__).parents[1]
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -47,7 +46,7 @@ def test_an_engine_example_prints_what_it_says(block, capsys):
 
 
 def test_adding_a_method_takes_three_files_and_a_row(tmp_path):
-    for name in ("engine", "ui", "pages", "lessons", "tests/app", "tests/views"):
+    for name in ("engine", "ui", "pages", "lessons", "tests/app", "tests/session", "tests/views"):
         shutil.copytree(ROOT / name, tmp_path / name)
     shutil.copy(ROOT / "app.py", tmp_path)
     blocks = python_blocks("docs/architecture.md")
@@ -77,4 +76,4 @@ def test_links_between_pages_lead_somewhere(page):
 @pytest.mark.parametrize("link", re.findall(r"`/(\w+\?\S+)`", text_of("docs/using.md")))
 def test_an_example_link_opens(link):
     page, _, query = link.partition("?")
-    assert not open_page(page, **parse_query(query)).warning
+    assert not Tab(page, query).reply["notice"]

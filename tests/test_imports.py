@@ -1,4 +1,4 @@
-"""Imports go one way: pages → shell → stage → views → scene → engine."""
+"""Imports go one way: pages → shell or server → session → stage → views → scene → engine."""
 
 import ast
 import subprocess
@@ -20,6 +20,8 @@ ALLOWED = {
     "ui/views/kit": ("engine", "ui.scene", "ui.views.kit", "ui.views.view."),
     "ui/files": ("engine", "ui.scene", "ui.views", "ui.files"),
     "ui/stage": ("engine.run.", *VIEW_PROTOCOL, "ui.stage", "streamlit"),
+    "ui/session": ("engine", "ui.scene", "ui.views", "ui.files", "ui.stage", "ui.session"),
+    "ui/server": ("ui.session", "ui.stage", "ui.server", "streamlit"),
     "pages": ("ui.shell",),
 }
 
@@ -67,13 +69,13 @@ def test_the_fits_need_numpy_and_scipy_alone():
     subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=True)
 
 
-def test_slow_libraries_stay_off_the_first_paint():
+def test_a_first_answer_needs_neither_streamlit_nor_the_slow_libraries():
     program = (
-        "import sys; from ui.shell.frame import PAGES, Visitor, reply_to;"
-        "[reply_to(Visitor(), page) for page in PAGES];"
-        "print([name for name in ('pandas', 'pyarrow', 'scipy.optimize') if name in sys.modules])"
+        "import sys; from tests.session.tab import Tab; from ui.views.catalogue import PAGES;"
+        "[Tab(page) for page in PAGES]; without = 'streamlit' not in sys.modules; import app;"
+        "print(without, [name for name in ('pandas', 'pyarrow', 'scipy.optimize') if name in sys.modules])"
     )
     done = subprocess.run(
         [sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True, check=True
     )
-    assert done.stdout.strip() == "[]"
+    assert done.stdout.strip() == "True []"

@@ -5,7 +5,7 @@ import io
 import openpyxl
 import pytest
 
-from tests.app.harness import run, widget
+from tests.app.harness import reply_of, run, widget
 from tests.app.test_own_data import given_file, load, pick, words
 
 
@@ -48,7 +48,7 @@ def test_doubtful_classes_are_pointed_out_and_can_be_left_out():
     assert "**7 points**" in words(app.markdown)
     assert not pick(app, app.multiselect, "Classes to keep", [0, 1]).warning
     assert load(app).classes == ("Zürich", "Łódź")
-    assert "data.csv: 4 points, 3 rows left out." in words(app.sidebar.caption)
+    assert "data.csv: 4 points, 3 rows left out." in reply_of(app)["sidebar"]["caption"]
 
 
 @pytest.mark.parametrize(("text", "columns"), [(b"1.5 2 a\n3 4 b", ("x₁", "x₂")), (b"1.5\n3\n4", ("x₁",))])

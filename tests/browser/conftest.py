@@ -46,3 +46,14 @@ def new_tab(browser, server):
 @pytest.fixture
 def tab(new_tab):
     return new_tab()
+
+
+@pytest.fixture(params=["socket", "channel"])
+def transport(request):
+    return request.param
+
+
+@pytest.fixture
+def either_tab(new_tab, transport):
+    """The test runs once over our WebSocket, and once over Streamlit's channel."""
+    return new_tab(transport=transport)

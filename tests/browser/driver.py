@@ -14,7 +14,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from ui.scene.link import from_query, parse_query
+from ui.session.backup import Backup
 
 ROOT = Path(__file__).parents[2]
 METHOD_PAGES = [
@@ -37,6 +37,16 @@ QUIET_FLAGS = [
 ]
 # On a deep link Streamlit looks for its server under the page's path first, and gets a 404 there.
 STREAMLIT_PROBE = re.compile(r"/\w+/_stcore/(health|host-config)$")
+# What the browser and Streamlit log while the server cannot be reached.
+OUTAGE = re.compile(
+    "Failed to load resource: net::|WebSocket connection|Client Error|Is Streamlit still running"
+    "|Cannot send rerun backMessage when disconnected"
+)
+OUR_SOCKET = re.compile(r"WebSocket connection to '\S+/separatrix/")
+# As behind a host that lets only Streamlit's WebSocket through: ours is sent where none is served.
+NO_SOCKET = """window.WebSocket = class extends WebSocket {
+  constructor(url, ...rest) { super(url.replace("/separatrix/line", "/separatrix/blocked"), ...rest); }
+};"""
 PATIENCE_MS = 30_000
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -50,6 +60,10 @@ def launch(playwright):
     return playwright.chromium.launch(executable_path=find_chromium(), args=QUIET_FLAGS)
 
 
+def forgive_the_outage(tab):
+    tab.problems[:] = [text for text in tab.problems if not OUTAGE.match(text)]
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -59,9 +73,9 @@ def free_port():
 class Server:
     """A Streamlit process on a free port. It can be stopped and started again on the same port."""
 
-    def __init__(self, *flags, command=None, cwd=ROOT):
+    def __init__(self, *flags, command=None, cwd=ROOT, base=""):
         self.port = free_port()
-        self.url = f"http://localhost:{self.port}"
+        self.url = f"http://localhost:{self.port}{base}"
         command = command or [sys.executable, "-m", "streamlit", "run", "app.py"]
         self.command = [*command, "--server.port", str(self.port), "--server.headless", "true", *flags]
         self.cwd = cwd
@@ -99,12 +113,15 @@ class Server:
 class Tab:
     """One visitor's tab. `problems` gathers console errors and requests to other hosts."""
 
-    def __init__(self, browser, url, size=(1280, 720), **context):
-        self.url = url
+    def __init__(self, browser, url, size=(1280, 720), transport="socket", **context):
+        self.url, self.transport = url, transport
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **context)
         self.context.set_default_timeout(PATIENCE_MS)
+        if transport == "channel":
+            self.context.add_init_script(NO_SOCKET)
         self.page = self.context.new_page()
         self.problems = []
+        self.uses_our_socket = False
         self.sent = []
         self.received = []
         self.page.on("console", self._on_console)
@@ -115,9 +132,11 @@ class Tab:
         self.plane = self.page.get_by_test_id("plane")
         self.verdict = self.page.get_by_test_id("verdict")
         self.sidebar = self.page.get_by_test_id("stSidebar")
+        self.notice = self.page.get_by_test_id("notice")
 
     def _on_console(self, message):
-        if message.type == "error" and not STREAMLIT_PROBE.search(message.location["url"]):
+        is_blocked = self.transport != "socket" and OUR_SOCKET.match(message.text)
+        if message.type == "error" and not is_blocked and not STREAMLIT_PROBE.search(message.location["url"]):
             self.problems.append(f"{message.text} at {message.location['url']}")
 
     def _on_request(self, request):
@@ -125,6 +144,8 @@ class Tab:
             self.problems.append(f"request to {request.url}")
 
     def _on_socket(self, connection):
+        if connection.url.endswith("/separatrix/line"):
+            connection.on("framereceived", lambda _: setattr(self, "uses_our_socket", True))
         connection.on("framesent", lambda frame: self.sent.append(len(frame)))
         connection.on("framereceived", lambda frame: self.received.append(len(frame)))
 
@@ -135,6 +156,17 @@ class Tab:
     def answered(self):
         """Waits until every edit is fitted and drawn."""
         expect(self.stage).to_have_attribute("data-pending", "0")
+        return self
+
+    def settled(self):
+        """Waits until cards have been fitted and the linked chart has followed the plane."""
+        self.answered().stage.evaluate(
+            """async () => {
+              await document.fonts.ready;
+              await new Promise((done) => setTimeout(done, 60));
+              for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+            }"""
+        )
         return self
 
     def shows(self, **data):
@@ -169,12 +201,31 @@ class Tab:
         )
 
     def points(self):
-        """The scene's points as the server last confirmed them, which the tab keeps for a reload."""
+        """The scene's points as the server last confirmed them, from the backup that the tab keeps."""
         self.answered()
         stored = self.stage.evaluate(
-            "() => (document.dispatchEvent(new Event('visibilitychange')), sessionStorage.separatrix)"
+            """() => {
+              document.dispatchEvent(new Event("visibilitychange"));
+              return sessionStorage[window === parent ? "separatrix" : "separatrix/0"];
+            }"""
         )
-        return from_query(parse_query(json.loads(stored)["saved"]["scene"]), "", {}).points
+        backup = Backup()
+        backup.take_piece(0, json.dumps(json.loads(stored)["line"]["backup"]))
+        return backup.restored().scene.points
+
+    def pick(self, label, choice):
+        self.sidebar.get_by_role("combobox", name=label).select_option(label=choice)
+
+    def switch(self, label):
+        return self.sidebar.get_by_role("switch", name=label, exact=True)
+
+    def dial(self, label):
+        return self.sidebar.get_by_role("slider", name=label, exact=True)
+
+    def on_dial(self, label, share):
+        """The pixel at this share of a dial's track."""
+        box = self.dial(label).bounding_box()
+        return box["x"] + 7 + share * (box["width"] - 14), box["y"] + box["height"] / 2
 
     def click(self, across, down):
         self.page.mouse.click(*self.spot(across, down))

@@ -13,7 +13,7 @@ class SlowProxy:
         # While this is cleared, the connections stay open and deliver nothing.
         self.flowing = threading.Event()
         self.flowing.set()
-        self.writers = set()
+        self.writers, self.silent = set(), set()
         self.loop = asyncio.new_event_loop()
         threading.Thread(target=self.loop.run_forever, daemon=True).start()
         starting = asyncio.start_server(self._connect, "127.0.0.1", 0)
@@ -25,6 +25,10 @@ class SlowProxy:
         self.refusing = True
         for writer in list(self.writers):
             self.loop.call_soon_threadsafe(writer.transport.abort)
+
+    def go_silent(self):
+        """The present connections stay open and never deliver again, as after a change of network."""
+        self.silent |= self.writers
 
     def resume(self):
         self.refusing = False
@@ -56,6 +60,6 @@ class SlowProxy:
             await asyncio.sleep(parcel[0] - time.monotonic())
             if not self.flowing.is_set():
                 await asyncio.to_thread(self.flowing.wait)
-            if not writer.is_closing():
+            if not writer.is_closing() and writer not in self.silent:
                 writer.write(parcel[1])
         writer.close()

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tests.browser.driver import METHOD_PAGES, ROOT
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+SERIOUS = ("serious", "critical")
 
 
 def swipe(tab, start, end):
@@ -89,12 +90,28 @@ def test_reduced_motion_starts_no_animation(new_tab):
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_nothing_serious_in_the_stage(new_tab, scheme):
+def test_axe_finds_nothing_serious_in_the_stage_or_its_controls(new_tab, scheme):
     if not AXE.exists():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("axe-core is missing: run npm ci")
-    tab = new_tab(color_scheme=scheme)
-    for path in [*METHOD_PAGES, "perceptron?data=xor&present=1"]:
-        tab.open(path).page.add_script_tag(path=AXE)
-        found = tab.stage.evaluate("async (stage) => (await axe.run(stage)).violations")
-        serious = [each for each in found if each["impact"] in ("serious", "critical")]
-        assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == [], path
+    tab = new_tab(color_scheme=scheme).open(METHOD_PAGES[0])
+    tab.page.add_script_tag(path=AXE)
+
+    def serious():
+        found = tab.settled().page.evaluate("async () => (await axe.run('.stage, .controls')).violations")
+        return [(each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in SERIOUS]
+
+    tab.sidebar.get_by_text("More settings").click()
+    for page in METHOD_PAGES:
+        tab.shows(page=page)
+        assert serious() == [], page
+        tab.press("Whole picture")
+        tab.page.keyboard.press("n")
+    tab.shows(page=METHOD_PAGES[0]).go_to("Perceptron")
+    tab.shows(page="perceptron").pick("Data", "XOR")
+    tab.press("Present")
+    assert serious() == []
+    tab.press("Leave")
+    tab.press("Clear")
+    tab.press("Type the points")
+    expect(tab.page.get_by_label("x₁, row 1")).to_be_focused()
+    assert serious() == []

@@ -11,15 +11,16 @@ from tests.deploy.transfers import download, saved_points, upload_points
 from ui.files.lessons import lessons
 
 
-@pytest.fixture(scope="module")
-def cloud(server, tmp_path_factory):
-    with cloud_around(server, tmp_path_factory.mktemp("cloud")) as url:
-        yield url
+@pytest.fixture(scope="module", params=["socket", "blocked"])
+def cloud(request, server, tmp_path_factory):
+    with cloud_around(server, tmp_path_factory.mktemp("cloud"), request.param) as url:
+        yield url, request.param
 
 
 @pytest.fixture
 def tab(browser, cloud):
-    framed = FramedTab(browser, cloud, permissions=["clipboard-read", "clipboard-write"])
+    url, transport = cloud
+    framed = FramedTab(browser, url, transport=transport, permissions=["clipboard-read", "clipboard-write"])
     yield framed
     framed.close()
     assert framed.problems == []
@@ -32,6 +33,7 @@ def is_at(tab, pattern):
 def test_the_address_bar_follows_edits_and_pages_and_a_reload_keeps_the_points(tab):
     tab.open("perceptron?data=gap&n=30").shows(points=30).click(0.9, 0.1)
     is_at(tab, r"perceptron\?.*points=")
+    assert tab.uses_our_socket == (tab.transport == "socket")
     tab.go_to("Margin")
     tab.shows(page="margin", points=31)
     is_at(tab, r"margin\?.*points=")

@@ -8,7 +8,8 @@ from engine import fit_max_margin
 from ui.scene.sources import load
 
 
-def test_an_empty_plane_leads_from_the_first_click_to_a_fit(tab):
+def test_an_empty_plane_leads_from_the_first_click_to_a_fit(either_tab):
+    tab = either_tab
     tab.open("perceptron?data=empty").shows(points=0)
     expect(tab.stage.get_by_text("Click anywhere")).to_be_visible()
     tab.page.mouse.click(*tab.pixel(2, 1))
@@ -20,7 +21,8 @@ def test_an_empty_plane_leads_from_the_first_click_to_a_fit(tab):
     assert points.y.tolist() == [0, 1]
 
 
-def test_dragging_a_support_point_moves_the_band_while_the_pointer_is_down(tab):
+def test_dragging_a_support_point_moves_the_band_while_the_pointer_is_down(either_tab):
+    tab = either_tab
     points = load("gap")
     row = int(fit_max_margin(points.x, points.y).model.multipliers.argmax())
     before = tab.open("margin?data=gap").trace("Boundary")
@@ -68,19 +70,74 @@ def test_zooming_cuts_the_regions_anew_and_the_whole_picture_comes_back(tab):
 
 
 def test_the_sidebar_follows_an_edit_and_an_undo(tab):
-    tab.open("perceptron")
-    gap = tab.sidebar.get_by_role("slider", name="Gap")
-    tab.click(0.9, 0.1)
+    tab.open("perceptron").click(0.9, 0.1)
     expect(tab.sidebar).to_contain_text("with your edits")
-    expect(gap).to_be_hidden()
+    expect(tab.dial("Gap")).to_be_hidden()
     tab.press("Undo")
-    expect(gap).to_be_visible()
+    expect(tab.dial("Gap")).to_be_visible()
     tab.sidebar.get_by_text("All mistakes at once").click()
-    batch = tab.sidebar.get_by_label("All mistakes at once", exact=True).first
     expect(tab.page.get_by_test_id("step-card")).to_contain_text("M")
-    expect(batch).to_be_checked()
+    expect(tab.switch("All mistakes at once")).to_be_checked()
     tab.press("Undo")
-    expect(batch).not_to_be_checked()
+    expect(tab.switch("All mistakes at once")).not_to_be_checked()
+
+
+def test_a_dial_moves_the_picture_while_it_is_held_and_is_one_step_to_undo(either_tab):
+    tab = either_tab
+    tab.open("logistic?data=blobs&n=100")
+    boundary, mouse = tab.trace("Boundary"), tab.page.mouse
+    mouse.move(*tab.on_dial("Points", 5 / 12))
+    mouse.down()
+    for stop, points in [(6, 200), (7, 300), (9, 1000)]:
+        mouse.move(*tab.on_dial("Points", stop / 12), steps=3)
+        tab.shows(points=points)
+    mouse.up()
+    expect(tab.dial("Points")).to_have_attribute("aria-valuetext", "1,000")
+    tab.press("Undo")
+    assert tab.shows(points=100).trace("Boundary") == boundary
+    expect(tab.page.get_by_role("button", name="Undo")).to_be_disabled()
+    tab.dial("Points").press("ArrowLeft")
+    tab.shows(points=60)
+
+
+def test_a_gesture_reruns_nothing_in_streamlit_unless_a_table_is_open(tab):
+    reruns = []
+    tab.page.on("websocket", lambda line: "_stcore" in line.url and line.on("framesent", reruns.append))
+    tab.open("least_squares?data=gap").page.get_by_text("The mathematics").click()
+    expect(tab.page.locator(".st-key-reading-least_squares")).to_be_visible()
+    before = len(reruns)
+    tab.drag(tab.on_dial("Gap", 0.4), tab.on_dial("Gap", 0.8))
+    tab.click(0.9, 0.1)
+    tab.shows(points=41).page.wait_for_timeout(700)
+    assert len(reruns) == before
+    tab.page.get_by_text("The code").click()
+    code = tab.page.get_by_test_id("stCode").last
+    shown = code.inner_text()
+    tab.plane.click(position={"x": 30, "y": 30})
+    expect(code).not_to_have_text(shown, use_inner_text=True)
+
+
+def test_a_refused_value_is_named_and_can_be_mended(tab):
+    tab.open("perceptron").sidebar.get_by_text("More settings").click()
+    start = tab.sidebar.get_by_role("textbox", name="Start", exact=True)
+    start.fill("0, *x*, 1")
+    start.press("Enter")
+    expect(tab.notice).to_have_text("Start: “*x*” is not a number.")
+    expect(start).to_have_value("0, *x*, 1")
+    start.fill("0; 1/2; 1,5")
+    start.press("Enter")
+    expect(start).to_have_value("0, 0.5, 1.5")
+    expect(tab.notice).to_be_hidden()
+
+
+def test_undo_leads_to_the_page_whose_dial_it_turns_back(either_tab):
+    tab = either_tab
+    tab.open("perceptron").switch("All mistakes at once").check()
+    tab.go_to("Margin")
+    tab.shows(page="margin").press("Undo")
+    expect(tab.shows(page="perceptron").switch("All mistakes at once")).not_to_be_checked()
+    expect(tab.page).to_have_title("The perceptron · Separatrix")
+    expect(tab.page).to_have_url(f"{tab.url}/perceptron")
 
 
 def test_a_dragged_start_reaches_the_sidebar_and_the_address(tab):
@@ -95,7 +152,8 @@ def test_a_dragged_start_reaches_the_sidebar_and_the_address(tab):
     tab.shows(points=272)
 
 
-def test_the_points_stay_when_the_page_changes(tab):
+def test_the_points_stay_when_the_page_changes(either_tab):
+    tab = either_tab
     tab.open("perceptron").click(0.9, 0.1)
     tab.go_to("EM")
     expect(tab.verdict).not_to_contain_text("perceptron")
@@ -113,8 +171,7 @@ def test_a_kept_line_and_the_axes_stay_through_a_new_sample(tab):
     tab.page.wait_for_url("**seed=3*")
     assert tab.visible() == axes
     assert tab.trace("Kept line") == boundary != tab.trace("Boundary")
-    tab.sidebar.get_by_role("combobox", name="Data").click()
-    tab.page.get_by_role("option", name="Iris").click()
+    tab.pick("Data", "Iris")
     assert tab.shows(points=150).trace("Kept line") is None
 
 

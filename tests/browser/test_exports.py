@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 
 from tests.browser.driver import METHOD_PAGES
 from tests.files.export_cases import NAMES, own_points, view_of
+from ui.files.tables import read_points
 from ui.scene.link import links_to
 from ui.scene.scene import Scene
 from ui.stage.offline import write_animation
@@ -26,19 +27,32 @@ PLAY_VIDEO = """async (url) => {
 }"""
 
 
-def test_the_menu_fills_when_its_click_travels_with_an_edit(tab):
-    tab.open("perceptron").click(0.9, 0.1)
-    expect(tab.sidebar).to_contain_text("with your edits")
-    tab.press("First step")
-    tab.shows(step=0).page.wait_for_timeout(500)
-    tab.page.evaluate(
-        """async () => {
-          document.querySelector(".tabs button:last-child").click();
-          await null;
-          document.querySelector(".st-key-export button[aria-expanded]").click();
-        }"""
-    )
-    expect(tab.page.get_by_role("button", name="QR code", exact=True)).to_be_visible()
+@pytest.mark.parametrize(("query", "off"), [("data=empty", True), ("hide=1", True), ("", False)])
+def test_the_menu_offers_what_there_is(tab, query, off):
+    menu = open_menu(tab.open(f"logistic?{query}")).page.get_by_role("dialog")
+    always = dict.fromkeys(["PNG", "SVG", "Points", "Python script", "QR code"], False)
+    for name, is_off in (always | dict.fromkeys(["Web page", "Video", "Steps"], off)).items():
+        item = menu.get_by_role("button", name=name, exact=True)
+        expect(item).to_be_in_viewport(ratio=1)
+        assert item.is_disabled() == is_off, name
+    buttons = [tab.sidebar.get_by_text(name, exact=True) for name in ("Copy link", "Save", "Export")]
+    assert len({button.bounding_box()["y"] for button in buttons}) == 1
+
+
+def test_files_are_of_the_step_shown(tab, tmp_path):
+    tab.open("logistic").press("First step")
+    saved = download(tab.shows(step=0), "Save", tmp_path)
+    assert json.loads(saved.read_bytes())["step"] == 0
+    assert download(open_menu(tab), "Points", tmp_path).read_text(encoding="utf-8").count(",0.5,0.5") == 200
+
+
+def test_a_big_file_shows_its_progress_and_arrives_whole(either_tab, tmp_path):
+    tab = open_menu(either_tab.open("logistic?data=blobs&n=200000"))
+    with tab.page.expect_download() as started:
+        tab.press("Points")
+        expect(tab.page.get_by_role("dialog", name="Writing the file")).to_be_visible()
+    assert len(read_points(started.value.path().read_bytes()).x) == 200_000
+    expect(tab.page.get_by_role("dialog", name="Writing the file")).to_be_hidden()
 
 
 def open_menu(tab):
@@ -73,15 +87,6 @@ def link_to(points, page):
     return f"{page}?{links_to(Scene(points), page, points).shared}"
 
 
-@pytest.mark.parametrize("page", ["logistic", "mixture"])
-def test_the_row_is_one_line_and_the_whole_menu_is_in_sight(tab, page):
-    open_menu(tab.open(page))
-    buttons = [tab.sidebar.get_by_role("button", name=name) for name in ("Copy link", "Save", "Export")]
-    assert len({button.bounding_box()["y"] for button in buttons}) == 1
-    for name in ("PNG", "QR code"):
-        expect(tab.page.get_by_role("button", name=name, exact=True)).to_be_in_viewport(ratio=0.99)
-
-
 def test_a_click_that_shuts_the_menu_places_no_point(tab):
     open_menu(tab.open("logistic?data=blobs&n=40")).click(0.9, 0.2)
     expect(tab.page.get_by_role("button", name="PNG")).to_be_hidden()
@@ -89,7 +94,8 @@ def test_a_click_that_shuts_the_menu_places_no_point(tab):
     assert len(tab.points()) == 41
 
 
-def test_every_file_downloads_and_holds_the_last_edit(tab, new_tab, tmp_path):
+def test_every_file_downloads_and_holds_the_last_edit(either_tab, new_tab, tmp_path):
+    tab = either_tab
     tab.open("logistic?data=blobs&n=40").click(0.1, 0.1)
     tab.shows(points=41)
     assert len(json.loads(download(tab, "Save", tmp_path).read_bytes())["points"]) == 41
@@ -205,5 +211,6 @@ def test_a_recording_shows_its_progress_and_can_be_cancelled(tab, tmp_path):
     dialog = tab.page.get_by_role("dialog", name="Recording the video")
     expect(dialog.get_by_role("progressbar")).not_to_have_js_property("value", 0)
     dialog.get_by_role("button", name="Close").click()
+    tab.page.keyboard.press("Escape")
     download(tab, "Save", tmp_path)
     assert downloads == ["separatrix-mixture.json"]

@@ -56,7 +56,8 @@ def test_a_cold_link_opens_at_the_lessons_step(tab):
     is_in(tab.open("logistic?lesson=newton"), "newton").shows(step=0)
 
 
-def test_previous_and_next_cross_pages(tab):
+def test_previous_and_next_cross_pages(either_tab):
+    tab = either_tab
     is_in(tab.open("lessons?lesson=masking"), "masking")
     tab.press("Next lesson")
     is_in(tab, "bayes-theorem")

@@ -35,7 +35,8 @@ def test_a_links_step_waits_for_slow_work(tab):
     tab.open("compare?data=iris&samples=50&step=1").shows(step=1)
 
 
-def test_a_reload_straight_after_an_edit_keeps_it(tab):
+def test_a_reload_straight_after_an_edit_keeps_it(either_tab):
+    tab = either_tab
     tab.open("perceptron").click(0.9, 0.1)
     tab.page.reload()
     tab.shows(points=41)
@@ -68,8 +69,43 @@ def test_a_scene_too_big_for_a_link_survives_a_reload_and_is_offered_as_a_file(t
         tab.press("Download the scene file")
     assert download.value.suggested_filename.endswith(".json")
     stranger = new_tab().open(tab.page.url)
-    expect(stranger.page.get_by_test_id("stAlert")).to_contain_text("kept in one browser tab")
+    expect(stranger.notice).to_contain_text("kept in one browser tab")
     stranger.shows(points=200)
+
+
+def test_a_reload_keeps_the_undo_history_and_a_big_scene(either_tab):
+    tab = either_tab
+    tab.open("logistic?data=blobs&n=20000").click(0.9, 0.1)
+    tab.shows(points=20_001).page.reload()
+    tab.shows(points=20_001).press("Clear")
+    tab.shows(points=0).page.reload()
+    tab.shows(points=0).press("Undo")
+    tab.shows(points=20_001).press("Undo")
+    tab.shows(points=20_000)
+
+
+def test_a_new_link_wins_over_the_kept_scene_and_embed_stays_in_the_address(either_tab):
+    tab = either_tab
+    tab.open("perceptron").click(0.9, 0.1)
+    tab.shows(points=41).open("perceptron?embed=true&data=gap&n=10").shows(points=10).click(0.9, 0.1)
+    tab.page.wait_for_url("**/perceptron?embed=true&data=placed*")
+    tab.page.keyboard.press("n")
+    tab.page.wait_for_url("**/margin?embed=true&data=placed*")
+
+
+def test_a_duplicated_tab_is_a_visitor_of_its_own(tab, new_tab):
+    tab.open("logistic?data=blobs&n=2000").click(0.9, 0.1)
+    tab.page.wait_for_url("**data=tab*")
+    tab.points()
+    other = new_tab()
+    stored = tab.page.evaluate("JSON.stringify(sessionStorage)")
+    other.context.add_init_script(f"Object.assign(sessionStorage, {stored})")
+    other.open(tab.page.url).shows(points=2001).press("Undo")
+    other.shows(points=2000)
+    tab.click(0.8, 0.1)
+    tab.shows(points=2002)
+    shared = tab.page.evaluate("async () => JSON.stringify([localStorage, await indexedDB.databases()])")
+    assert "separatrix" not in shared and "points" not in shared
 
 
 def test_points_kept_in_the_tab_outlast_a_visit_to_another_link(tab):
@@ -94,7 +130,7 @@ def test_a_cut_off_link_says_so_and_leaves_a_working_page(tab, new_tab):
     tab.open("perceptron").click(0.9, 0.1)
     tab.page.wait_for_url("**points=*")
     other = new_tab().open(tab.page.url[:-20])
-    expect(other.page.get_by_test_id("stAlert")).to_contain_text("damaged or cut off")
+    expect(other.notice).to_contain_text("damaged or cut off")
     other.click(0.9, 0.1)
     other.shows(points=41)
 

@@ -1,5 +1,6 @@
 """deploy/nginx.conf in front of two processes."""
 
+import gzip
 import re
 import socket
 import urllib.request
@@ -8,12 +9,10 @@ from collections import Counter
 import pytest
 from websockets.sync.client import connect
 
-from tests.browser.driver import ROOT, Server, free_port
+from tests.browser.driver import ROOT, Server, forgive_the_outage, free_port
 from tests.deploy.nginx import nginx
 from tests.deploy.transfers import saved_points, upload_points
-
-# What the browser and Streamlit log while a tab moves.
-MOVING = re.compile("WebSocket connection|Client Error")
+from ui.stage.assets import bundle, bundle_name
 
 
 @pytest.fixture(scope="module")
@@ -33,6 +32,7 @@ def folder(tmp_path_factory):
 def site(processes, folder):
     port = free_port()
     ours = dict(zip(["8601", "8602", "8080"], [*processes, f"127.0.0.1:{port}"], strict=True))
+    ours["/var/cache/nginx-separatrix"] = str(folder / "cache")
     shipped = (ROOT / "deploy" / "nginx.conf").read_text()
     with nginx(re.sub("|".join(ours), lambda found: ours[found[0]], shipped), port, folder) as url:
         yield url
@@ -44,7 +44,7 @@ def process_of(tab):
 
 def process_given(site, cookie=""):
     """Opens a WebSocket, and returns the port of the process that took it."""
-    address = f"{site.replace('http', 'ws')}/_stcore/stream"
+    address = f"{site.replace('http', 'ws')}/separatrix/line"
     with connect(address, additional_headers={"Cookie": cookie}, proxy=None) as connection:
         cookies = " ".join(connection.response.headers.get_all("Set-Cookie"))
     return re.search(r"separatrix_process=(\d+)", cookies)[1]
@@ -72,8 +72,19 @@ def test_a_cookie_leads_only_to_a_listed_process(site, processes):
         assert process_given(site, f"separatrix_process={unlisted.getsockname()[1]}") in processes
 
 
+def test_static_files_arrive_compressed_and_nginx_keeps_them(site, folder):
+    request = urllib.request.Request(
+        f"{site}/separatrix/{bundle_name()}", headers={"Accept-Encoding": "gzip"}
+    )
+    with urllib.request.urlopen(request) as answer:
+        compressed = answer.read()
+    assert gzip.decompress(compressed) == bundle()
+    assert any(path.read_bytes().endswith(compressed) for path in (folder / "cache").iterdir())
+
+
 def test_the_largest_upload_passes_and_stays_off_the_disk(new_tab, site, folder):
-    tab = upload_points(new_tab(site).open("logistic"), 4000, size=20_000_000)
+    tab = upload_points(new_tab(site).open("logistic"), 4000, size=100_000_000)
+    assert tab.uses_our_socket
     assert len(saved_points(tab)) == 4000
     assert "temporary file" not in (folder / "error.log").read_text()
 
@@ -90,5 +101,5 @@ def test_a_visitor_whose_process_stops_carries_on_also_once_it_is_back(new_tab, 
     upload_points(tab, 20)
     stopped.start()
     assert len(saved_points(upload_points(tab, 25))) == 25
-    tab.problems[:] = [text for text in tab.problems if not MOVING.match(text)]
+    forgive_the_outage(tab)
     assert not any("Traceback" in process.log for process in processes.values())

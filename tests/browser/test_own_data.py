@@ -12,11 +12,17 @@ from tests.browser.driver import METHOD_PAGES
 from tests.scene.scenes import at_step, points_at
 from ui.scene.scene import Scene
 from ui.scene.scene_file import write_scene
+from ui.scene.sources import load
 from ui.scene.typed import listed
 from ui.shell.navigation import TITLES
 
 COLUMNS = ["<b>x</b>", "$a_1$ :smile:"]
 CLASSES = ["*x* =1+1 </script>", '"; import os <i>y</i>']
+PASTE = """(text) => {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text", text);
+  document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+}"""
 MARKUP = "b:text-is('x'), em:text-is('x'), i:text-is('y'), tspan:text-is('x'), tspan:text-is('y')"
 
 
@@ -35,7 +41,8 @@ def shown_text(locator):
     return locator.inner_text().replace("\u2060", "")
 
 
-def test_an_upload_stays_out_of_the_address_and_survives_a_reload(tab):
+def test_an_upload_stays_out_of_the_address_and_survives_a_reload(either_tab):
+    tab = either_tab
     tab.open("logistic?data=gap").upload(csv_of(["u", "v", "class"], sample(30)))
     tab.press("Load the points")
     tab.shows(points=30)
@@ -117,7 +124,8 @@ def test_an_upload_reaches_neither_the_disk_nor_the_log_and_is_freed(tab, server
     assert "hush" not in server.log
 
 
-def test_an_exercise_is_typed_at_full_speed_and_the_table_holds_still(tab):
+def test_an_exercise_is_typed_at_full_speed_and_the_table_holds_still(either_tab):
+    tab = either_tab
     page = tab.open("perceptron?data=empty").page
     tab.press("Type the points")
     first = page.get_by_label("x₁, row 1")
@@ -177,17 +185,41 @@ def test_escape_keeps_the_cell_that_was_being_typed(tab):
     expect(page.get_by_label("x₁, row 1")).to_have_value("7")
 
 
-def test_a_larger_table_is_edited_in_a_grid(tab):
-    page = tab.open("perceptron?data=gap").page
+def test_an_edited_row_keeps_its_place_while_the_stage_moves_on(tab):
+    page = tab.open("perceptron?data=gap&n=200").page
     before = listed(tab.points())
     page.get_by_text("The points, as a table").click()
-    grid, editor = page.locator(".dvn-scroller"), page.locator(".gdg-input")
-    cells = page.get_by_test_id("data-grid-canvas").locator("tbody tr td:first-child")
-    grid.click(position={"x": 15, "y": 46})
-    page.keyboard.press("Delete")
-    expect(cells.first).to_have_text(str(before[1][0]))
-    grid.click(position={"x": 90, "y": 46})
-    page.keyboard.press("Enter")
-    editor.fill("1/4")
+    for name in ("x₁", "x₂"):
+        page.get_by_label(f"{name}, row 1", exact=True).fill("")
+    page.get_by_label("x₁, row 2", exact=True).fill("1/4")
+    tab.plane.click(position={"x": 30, "y": 30})
+    expect(page.get_by_label("Class, row 201")).to_have_value("A")
     tab.press("Use these points")
-    assert listed(tab.shows(points=39).points()) == [(0.25, *before[1][1:]), *before[2:]]
+    expect(page.get_by_label("x₁, row 1", exact=True)).to_have_value("0.25")
+    assert listed(tab.shows(points=200).points())[:199] == [(0.25, *before[1][1:]), *before[2:]]
+
+
+def test_typing_outlasts_a_reload_and_a_new_sample(either_tab):
+    tab = either_tab
+    page = tab.open("perceptron?data=blobs&n=4").page
+    page.get_by_text("The points, as a table").click()
+    page.get_by_label("x₁, row 5").focus()
+    page.evaluate(PASTE, "1,5\t2\tA\r\n3\t4\tB\r\n")
+    page.reload()
+    tab.answered().press("New sample")
+    page.wait_for_url("**seed=2*")
+    page.get_by_text("The points, as a table").click()
+    tab.press("Use these points")
+    assert listed(tab.shows(points=6).points()) == [
+        *listed(load("blobs", n=4, seed=2)),
+        (1.5, 2, 0),
+        (3, 4, 1),
+    ]
+    expect(page.get_by_label("x₁, row 7")).to_have_value("")
+
+
+def test_too_many_points_leave_a_way_to_start_afresh(tab):
+    tab.open("perceptron?data=blobs&n=1001").page.get_by_text("The points, as a table").click()
+    expect(tab.page.get_by_text("The table takes up to 1,000 points")).to_be_visible()
+    tab.press("Start from an empty table")
+    expect(tab.shows(points=0).page.get_by_label("x₁, row 1")).to_be_visible()

@@ -4,17 +4,32 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import METHOD_PAGES, Server
+from tests.deploy.transfers import upload_points
 
 every_page = pytest.mark.parametrize("page", METHOD_PAGES)
 
 
 @every_page
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_a_deep_link_opens_on_a_result_that_is_all_in_view(new_tab, page, scheme):
-    tab = new_tab(color_scheme=scheme).open(page).shows(outcome="converged", theme=scheme)
+def test_a_page_from_its_deep_link_through_playback_to_quick_clicks(tab, page):
+    """One visit serves all the checks, since a visit takes longer than any of them."""
+    tab.open(page)
+    for scheme in ("dark", "light"):
+        tab.page.emulate_media(color_scheme=scheme)
+        the_result_is_all_in_view(tab.shows(outcome="converged", theme=scheme))
+    playback_sends_nothing_once_the_frames_are_here(tab)
+    every_panel_opens_and_every_formula_is_typeset(tab)
+    forty_quick_clicks_give_forty_points_and_undo_takes_back_one(tab)
+
+
+def test_quick_clicks_over_the_channel(new_tab):
+    forty_quick_clicks_give_forty_points_and_undo_takes_back_one(new_tab(transport="channel").open("margin"))
+
+
+def the_result_is_all_in_view(tab):
     assert tab.number("step") == tab.number("steps") > 0
     play = tab.page.get_by_role("button", name="Play", exact=True)
-    for part in (tab.plane, tab.verdict, tab.page.get_by_test_id("step-card"), play):
+    export = tab.sidebar.get_by_role("button", name="Export")
+    for part in (tab.plane, tab.verdict, tab.page.get_by_test_id("step-card"), play, export):
         expect(part).to_be_in_viewport(ratio=1)
     expect(tab.stage.locator(".plane .shapelayer path").first).to_be_attached()
 
@@ -27,9 +42,8 @@ def test_a_deep_link_works_as_a_servers_very_first_visit(new_tab):
         assert "Traceback" not in cold.log
 
 
-@every_page
-def test_forty_quick_clicks_give_forty_points_and_undo_takes_back_one(tab, page):
-    before = tab.open(page).number("points")
+def forty_quick_clicks_give_forty_points_and_undo_takes_back_one(tab):
+    before = tab.number("points")
     spots = [tab.spot(0.1 + 0.1 * (index % 8), 0.2 + 0.15 * (index // 8)) for index in range(40)]
     for spot in spots:
         tab.page.mouse.click(*spot)
@@ -40,9 +54,8 @@ def test_forty_quick_clicks_give_forty_points_and_undo_takes_back_one(tab, page)
     tab.shows(points=before + 40)
 
 
-@every_page
-def test_playback_sends_nothing_once_the_frames_are_here(tab, page):
-    tab.open(page).press("First step")
+def playback_sends_nothing_once_the_frames_are_here(tab):
+    tab.press("First step")
     tab.shows(step=0)
     sent = len(tab.sent)
     tab.press("Next step")
@@ -57,14 +70,24 @@ def test_playback_sends_nothing_once_the_frames_are_here(tab, page):
     assert len(tab.sent) == sent
 
 
-@every_page
-def test_every_panel_opens_and_every_formula_is_typeset(tab, page):
-    tabs = tab.open(page).page.get_by_role("group", name="Linked panels").get_by_role("button")
+def every_panel_opens_and_every_formula_is_typeset(tab):
+    tabs = tab.page.get_by_role("group", name="Linked panels").get_by_role("button")
     assert tabs.count() >= 2
     for panel in tabs.all():
         panel.click()
         expect(panel).to_have_attribute("aria-pressed", "true")
         assert "@" not in "".join(tab.stage.locator(".katex-html").all_inner_texts())
+
+
+def test_the_app_works_under_a_base_path(new_tab):
+    with Server("--server.baseUrlPath", "course/week-3", base="/course/week-3") as server:
+        tab = new_tab(server.url).open("perceptron")
+        tab.click(0.9, 0.1)
+        tab.shows(points=41).page.keyboard.press("n")
+        tab.page.wait_for_url(f"{server.url}/margin?data=placed*")
+        upload_points(tab, 12).go_to("Start")
+        expect(tab.verdict).to_be_hidden()
+        assert tab.shows(page="perceptron", points=12).uses_our_socket
 
 
 def test_subscripts_are_smaller_than_their_letter(tab):
@@ -83,3 +106,15 @@ def test_the_start_page_leads_to_an_animation_in_two_clicks(tab):
     expect(tab.verdict).to_be_hidden()
     tab.click(0.9, 0.2)
     tab.shows(points=before + 1)
+
+
+def test_a_placeholder_holds_the_stages_place_until_plotly_is_here(tab):
+    held = []
+    tab.page.route("**/PlotlyChart*", lambda route: held.append(route))
+    tab.page.goto(f"{tab.url}/logistic")
+    place = tab.page.locator(".st-key-slot-stage")
+    expect(tab.dial("Distance")).to_be_visible()
+    assert "Drawing" in place.evaluate("(place) => getComputedStyle(place, '::before').content")
+    before = place.bounding_box()
+    held[0].continue_()
+    assert tab.answered().stage.bounding_box() == before

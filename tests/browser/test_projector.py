@@ -16,20 +16,23 @@ CLIPPED = """(stage) => [stage, ...stage
 ONE_LINE = "(title) => title.scrollHeight < 1.5 * title.clientHeight"
 
 
-@pytest.mark.parametrize("page", METHOD_PAGES)
-def test_the_stage_fills_a_projector(tab, page):
-    tab.open(f"{page}?present=1")
+@pytest.mark.parametrize(
+    ("width", "height", "smallest"), [(1024, 768, 16), (1280, 720, 20), (1920, 1080, 30)]
+)
+def test_the_stage_fills_a_projector(new_tab, width, height, smallest):
+    tab = new_tab(size=(width, height)).open(f"{METHOD_PAGES[0]}?present=1")
     expect(tab.sidebar).to_be_hidden()
-    for width, height, smallest in [(1024, 768, 16), (1280, 720, 20), (1920, 1080, 30)]:
-        tab.page.set_viewport_size({"width": width, "height": height})
-        for key in ("End", "Home", "PageDown"):
+    for page in METHOD_PAGES:
+        last = tab.shows(page=page).number("steps")
+        for key, step in [("End", last), ("Home", 0), ("PageDown", 1)]:
             tab.page.keyboard.press(key)
-            tab.page.wait_for_timeout(500)
-            assert tab.stage.evaluate(CLIPPED) == [], (width, key)
-            assert tab.stage.evaluate(SMALLEST_TEXT) >= smallest, (width, key)
+            tab.shows(step=step).settled()
+            assert tab.stage.evaluate(CLIPPED) == [], (page, key)
+            assert tab.stage.evaluate(SMALLEST_TEXT) >= smallest, (page, key)
         assert tab.stage.bounding_box() == {"x": 0, "y": 0, "width": width, "height": height}
-        assert tab.stage.locator(".toolbar .title").evaluate(ONE_LINE), width
-        assert tab.plane.bounding_box()["height"] >= 2 / 3 * height
+        assert tab.stage.locator(".toolbar .title").evaluate(ONE_LINE), page
+        assert tab.plane.bounding_box()["height"] >= 2 / 3 * height, page
+        tab.page.keyboard.press("n")
 
 
 def test_a_clicker_works_with_no_click_first(tab):
@@ -57,8 +60,7 @@ def test_presenting_keeps_the_step_and_the_dials_are_one_key_away(tab):
     tab.shows(step=0).press("Present")
     expect(tab.sidebar).to_be_hidden()
     tab.shows(step=0).page.keyboard.press("d")
-    tab.sidebar.get_by_role("combobox", name="Data").click()
-    tab.page.get_by_role("option", name="Iris").click()
+    tab.pick("Data", "Iris")
     tab.shows(points=100).go_to("EM")
     tab.shows(points=150)
     for _ in range(2):

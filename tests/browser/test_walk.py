@@ -5,35 +5,38 @@ WALK_ACTIONS=2000 makes it a long one, and WALK_SEED another.
 
 import os
 import random
+from contextlib import closing
 from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import METHOD_PAGES
+from tests.browser.driver import METHOD_PAGES, Server, forgive_the_outage
+from tests.browser.slow_proxy import SlowProxy
 from ui.scene.history import MOST_SCENES
 from ui.scene.sources import load
 from ui.views.catalogue import PAGES
 
-ACTIONS = int(os.environ.get("WALK_ACTIONS", "120"))
+ACTIONS = int(os.environ.get("WALK_ACTIONS", "70"))
 SEED = int(os.environ.get("WALK_SEED", "1"))
 ERASER_PIXELS = 16
 
 
 class Walk:
-    """The model is a list of (x₁, x₂, class), with a stack of lists for undo and another for redo."""
+    """The model is a list of (x₁, x₂, class), with a stack for undo and another for redo."""
 
-    def __init__(self, tab, luck):
-        self.tab, self.luck = tab, luck
+    def __init__(self, tab, luck, server, proxy):
+        self.tab, self.luck, self.server, self.proxy = tab, luck, server, proxy
         start = load("blobs", n=20)
         self.model = [(*spot, label) for spot, label in zip(start.x.tolist(), start.y.tolist(), strict=True)]
         self.past, self.future = [], []
-        self.page = "logistic"
+        self.page, self.label = "logistic", 0
         tab.open("logistic?data=blobs&n=20")
 
-    def commit(self, model):
-        self.past, self.future, self.model = [*self.past, self.model][-MOST_SCENES:], [], model
+    def commit(self, model, page=None):
+        """`page` is where an option was set. Undo and redo lead back there."""
+        self.past, self.future, self.model = [*self.past, (self.model, page)][-MOST_SCENES:], [], model
 
     def settle(self):
         """Positions are only worth reading once the picture holds still."""
@@ -57,13 +60,17 @@ class Walk:
     def add(self):
         """A quick burst, which the next action does not wait for."""
         self.settle()
-        label = 0 if self.page == "mixture" else self.luck.randrange(3)
-        spots = [self.spot() for _ in range(self.luck.randint(1, 4))]
-        self.tab.page.keyboard.press(str(label + 1))
+        self.label = self.luck.randrange(3)
+        self.tab.page.keyboard.press(str(self.label + 1))
         self.settle()
+        self.click_blindly()
+
+    def click_blindly(self):
+        self.tab.page.keyboard.press(str(self.label + 1))
+        spots = [self.spot() for _ in range(self.luck.randint(1, 4))]
         for spot, pixel in [(spot, self.tab.pixel(*spot)) for spot in spots]:
             self.tab.page.mouse.click(*pixel)
-            self.commit([*self.model, (*spot, label)])
+            self.commit([*self.model, (*spot, 0 if self.page == "mixture" else self.label)])
 
     def lone_point(self):
         """The row of a point that the pointer can reach, with no other near it."""
@@ -97,22 +104,57 @@ class Walk:
         self.commit([])
 
     def undo(self):
-        self.tab.page.keyboard.press("Control+z")
-        if self.past:
-            self.future, self.model = [*self.future, self.model], self.past.pop()
+        self.step("Control+z", self.past, self.future)
 
     def redo(self):
-        self.tab.page.keyboard.press("Control+y")
-        if self.future:
-            self.past, self.model = [*self.past, self.model], self.future.pop()
+        self.step("Control+y", self.future, self.past)
+
+    def step(self, key, origin, destination):
+        self.tab.page.keyboard.press(key)
+        if origin:
+            model, page = origin.pop()
+            destination.append((self.model, page))
+            self.model, self.page = model, page or self.page
+            if page:
+                self.arrived()
+
+    def cut(self):
+        """With clicks under way, and more made in the dark."""
+        self.proxy.delay = 0.05
+        self.add()
+        self.tab.page.wait_for_timeout(self.luck.uniform(0, 120))
+        self.proxy.drop()
+        self.click_blindly()
+        self.proxy.delay = 0
+        self.proxy.resume()
+        self.reconnected()
+
+    def restart(self):
+        """The undo history goes with the server, but for the clicks that the new one applies."""
+        self.settle()
+        self.server.stop()
+        self.past, self.future = [], []
+        self.click_blindly()
+        self.server.start()
+        self.reconnected()
+
+    def reconnected(self):
+        self.check()
+        expect(self.tab.page.locator("[data-test-connection-state=CONNECTED]")).to_be_attached()
+        expect(self.tab.page.get_by_role("dialog")).to_have_count(0)
+
+    def reload(self):
+        self.add()
+        self.tab.page.reload()
+        self.arrived()
 
     def option(self):
         if self.page != "mixture":
             self.settle()
             fit = self.tab.stage.get_attribute("data-fit")
-            self.tab.sidebar.get_by_test_id("stCheckbox").first.get_by_role("paragraph").click()
+            self.tab.sidebar.get_by_role("switch").first.click()
             expect(self.tab.stage).not_to_have_attribute("data-fit", fit)
-            self.commit(self.model)
+            self.commit(self.model, self.page)
 
     def panel(self):
         self.tab.page.keyboard.press("t")
@@ -127,6 +169,7 @@ class Walk:
 
     def arrived(self):
         expect(self.tab.stage).to_have_attribute("data-page", self.page)
+        expect(self.tab.page).to_have_title(f"{PAGES[self.page].name} · Separatrix")
 
     def switch(self):
         self.page = self.luck.choice([page for page in METHOD_PAGES if page != self.page])
@@ -167,13 +210,18 @@ class Walk:
 WEIGHTS = {
     **{"add": 22, "move": 8, "erase": 8, "clear": 1, "undo": 12, "redo": 6, "option": 4, "panel": 5},
     **{"play": 8, "resize": 3, "switch": 6, "back": 3, "forward": 2, "upload": 2, "check": 6},
+    **{"cut": 2, "restart": 1, "reload": 1},
 }
 
 
-def test_a_random_walk_loses_no_edit(tab):
-    luck = random.Random(SEED)
-    walk = Walk(tab, luck)
-    for number, action in enumerate(luck.choices(list(WEIGHTS), list(WEIGHTS.values()), k=ACTIONS)):
-        print(number, action, walk.page, len(walk.model))
-        getattr(walk, action)()
-    walk.check()
+def test_a_random_walk_loses_and_doubles_no_edit(new_tab, transport):
+    luck = random.Random(f"{SEED} {transport}")
+    actions = luck.choices(list(WEIGHTS), list(WEIGHTS.values()), k=ACTIONS - 3)
+    with Server() as server, closing(SlowProxy(server.port, 0)) as proxy:
+        walk = Walk(new_tab(proxy.url, transport=transport), luck, server, proxy)
+        for number, action in enumerate(luck.sample([*actions, "cut", "restart", "reload"], ACTIONS)):
+            print(number, action, walk.page, len(walk.model))
+            getattr(walk, action)()
+        walk.check()
+        forgive_the_outage(walk.tab)
+        assert "Traceback" not in server.log

@@ -13,12 +13,14 @@ server {
         proxy_set_header Connection $http_connection;
         proxy_set_header Host $http_host;
     }
+    %s
     location / {
         root .;
         try_files /outer.html =404;
     }
 }
 """
+BLOCKED = "location /~/+/separatrix/line { return 403; }"
 # Streamlit tells its host of each page and query that it knows of, and the host shows them.
 OUTER_PAGE = """<!doctype html>
 <body style="margin: 0">
@@ -36,10 +38,10 @@ OUTER_PAGE = """<!doctype html>
 """
 
 
-def cloud_around(server, folder):
+def cloud_around(server, folder, transport):
     port = free_port()
     (folder / "outer.html").write_text(OUTER_PAGE)
-    return nginx(SITE % (port, server.port), port, folder)
+    return nginx(SITE % (port, server.port, BLOCKED * (transport == "blocked")), port, folder)
 
 
 class FramedTab(Tab):
@@ -48,8 +50,8 @@ class FramedTab(Tab):
     def __init__(self, browser, url, **context):
         super().__init__(browser, url, **context)
         self.app = self.page.frame_locator("iframe")
-        self.stage, self.plane, self.verdict, self.sidebar = map(
-            self.app.get_by_test_id, ("stage", "plane", "verdict", "stSidebar")
+        self.stage, self.plane, self.verdict, self.sidebar, self.notice = map(
+            self.app.get_by_test_id, ("stage", "plane", "verdict", "stSidebar", "notice")
         )
 
     def press(self, name):

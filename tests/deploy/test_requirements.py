@@ -1,5 +1,6 @@
 import re
 import sys
+from importlib.metadata import packages_distributions
 
 from tests.browser.driver import ROOT
 from tests.test_imports import imports_under
@@ -13,4 +14,5 @@ def test_requirements_name_exactly_what_the_code_uses():
     ours = {"engine", "pages", "ui"}
     imported = {name.partition(".")[0] for folder in ours for _, name in imports_under(folder)}
     used = imported - ours - sys.stdlib_module_names | READ_AS_FILES
-    assert {name.replace("-", "_") for name in listed} == used
+    providers = packages_distributions()
+    assert set(listed) == {providers[name][0].lower().replace("_", "-") for name in used}

@@ -166,7 +166,7 @@ def likelihood(student):
 
 @check
 def newton(student):
-    assert student.visitor.step == 0 and not student.view.run.steps[0].coef.any()
+    assert student.tab.reply["step"] == 0 and not student.view.run.steps[0].coef.any()
     student.open_tab("Progress")
     view = student.view
     digits = correct_digits(view.run)[1:-1][-4:]
@@ -345,7 +345,9 @@ def support_points(student):
 @check
 def e_and_m(student):
     view = student.view
-    assert student.visitor.step == 0 and view.points.columns[view.data.axis].lower().startswith("waiting")
+    assert student.tab.reply["step"] == 0 and view.points.columns[view.data.axis].lower().startswith(
+        "waiting"
+    )
     gamma = view.run.steps[0].responsibilities(view.data.x)
     between = (view.data.x[:, 0] > 60) & (view.data.x[:, 0] < 70)
     assert between.any() and gamma[between].min() > 0.3

@@ -14,8 +14,7 @@ from urllib.parse import urlencode
 
 import numpy as np
 
-from tests.scene.scenes import body_of, essence, opened, option, options_of, points_at, token_of
-from ui.scene.link import saved_query
+from tests.scene.scenes import backed_up, body_of, essence, opened, option, options_of, points_at, token_of
 from ui.scene.packing import pack
 from ui.scene.points import SceneError
 from ui.scene.scene import Scene
@@ -131,7 +130,7 @@ def check_it_saves(scene, page):
     if scene.points is None:
         return
     for again in (
-        opened(saved_query(scene), page),
+        backed_up(scene),
         read_scene(write_scene(scene, page, scene.points), TABLES).scene,
     ):
         assert (essence(again.points), options_of(again)) == (essence(scene.points), options_of(scene))

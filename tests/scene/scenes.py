@@ -5,8 +5,8 @@ import zlib
 
 import numpy as np
 
-from ui.scene.link import from_query, parse_query
-from ui.scene.points import Points, Source, frame_around
+from ui.scene.link import from_query, options_query, parse_query, points_query
+from ui.scene.points import MOST_POINTS, Points, Source, frame_around
 from ui.views.catalogue import TABLES
 
 
@@ -45,3 +45,9 @@ def body_of(token):
 def at_step(content, step):
     """A scene file with a step added, as a lecturer would add it by hand."""
     return content if step is None else content.replace(b"{", b'{"step": %d,' % step, 1)
+
+
+def backed_up(scene):
+    """The scene after a trip through the two queries that a tab keeps."""
+    points = "" if scene.points is None else points_query(scene.points)
+    return from_query(parse_query(f"{points}&{options_query(scene)}"), "", TABLES, MOST_POINTS)

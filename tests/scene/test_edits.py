@@ -101,7 +101,7 @@ def test_rows_show_the_points_exactly():
     ],
 )
 def test_typed_points_come_into_view(typed):
-    points = retype(EMPTY, [], typed)
+    points = retype(EMPTY, typed)
     low, high = np.reshape(points.frame, (2, 2)).T
     assert ((low < points.x) & (points.x < high)).all()
     assert (np.ptp(points.x, axis=0) > (high - low) / 3).all()
@@ -109,18 +109,12 @@ def test_typed_points_come_into_view(typed):
 
 @pytest.mark.parametrize("typed", [[], [(1, 2, 0)], [(-3, 1, 0), (3, 1, 1)], [(-3, 1, 0), (3, 1.5, 1)]])
 def test_a_frame_that_serves_holds_still(typed):
-    assert retype(EMPTY, [], typed).frame == BLANK_FRAME
+    assert retype(EMPTY, typed).frame == BLANK_FRAME
 
 
 def test_a_small_exercise_keeps_the_origin_in_sight():
-    left, _, bottom, _ = retype(EMPTY, [], [(3, 3, 0), (4, 3, 0), (1, 1, 1)]).frame
+    left, _, bottom, _ = retype(EMPTY, [(3, 3, 0), (4, 3, 0), (1, 1, 1)]).frame
     assert left < 0 and bottom < 0
-
-
-def test_a_typed_change_keeps_an_edit_that_crossed_it():
-    clicked = edits.add(THREE, at([[9.0, 9.0]]), 0, None)
-    after = retype(clicked, listed(THREE), [(0, 0, 0), (1, 6, 1), (2, 7, 1)])
-    assert sorted(listed(after)) == [(0, 0, 0), (1, 6, 1), (2, 7, 1), (9, 9, 0)]
 
 
 def test_a_gesture_is_undone_as_one_and_a_new_edit_ends_redo():

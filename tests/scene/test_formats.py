@@ -12,9 +12,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.scene.scenes import at_step, body_of, essence, opened, option, options_of, points_at, token_of
+from tests.scene.scenes import (
+    backed_up,
+    body_of,
+    essence,
+    opened,
+    option,
+    options_of,
+    points_at,
+    token_of,
+)
 from ui.scene import edits
-from ui.scene.link import LONGEST_QUERY, links_to
+from ui.scene.link import LONGEST_QUERY, links_to, points_query
 from ui.scene.options import Choice, Number, Numbers, Several, Switch
 from ui.scene.packing import MOST_PACKED_POINTS, pack
 from ui.scene.points import MOST_POINTS, SceneError
@@ -65,9 +74,9 @@ def scenes(draw):
 @given(scenes(), st.sampled_from(list(TABLES)), st.none() | st.integers(0, 99))
 def test_a_scene_comes_back_from_both_formats(scene, page, step):
     links = links_to(scene, page, scene.points)
-    saved = read_scene(at_step(write_scene(scene, page, scene.points), step), TABLES)
+    saved = read_scene(write_scene(scene, page, scene.points, step), TABLES)
     assert (saved.page, saved.step) == (page, step)
-    for again in (saved.scene, opened(links.saved, page)):
+    for again in (saved.scene, backed_up(scene)):
         assert (essence(again.points), options_of(again)) == (essence(scene.points), options_of(scene))
     if links.shared is not None:
         again = opened(links.shared, page)
@@ -83,14 +92,19 @@ def test_400_placed_points_fit_in_a_link_and_2000_do_not():
     rows = np.column_stack([rng.uniform(-5, 5, (2000, 2)).round(2), rng.randint(0, 2, 2000)])
     few, many = (links_to(Scene(points), "margin", points) for points in map(points_at, (rows[:400], rows)))
     assert few.address == few.shared and len(opened(few.shared).points) == 400
-    assert (many.address, many.shared, len(opened(many.saved).points)) == ("data=tab", None, 2000)
+    assert (
+        many.address,
+        many.shared,
+    ) == ("data=tab", None)
 
 
-def test_the_tab_keeps_20000_points_and_no_more():
+def test_a_link_opens_20000_points_and_the_tabs_backup_more():
     rows = np.column_stack([np.random.RandomState(0).randn(MOST_PACKED_POINTS + 1, 2), [0] * 20_001])
     most, more = points_at(rows[1:]), points_at(rows)
-    assert essence(opened(links_to(Scene(most), "margin", most).saved).points) == essence(most)
-    assert links_to(Scene(more), "margin", more).saved is None
+    assert essence(opened(points_query(most)).points) == essence(most)
+    assert essence(backed_up(Scene(more)).points) == essence(more)
+    with pytest.raises(SceneError, match=r"20,000|damaged"):
+        opened(points_query(more))
 
 
 def test_the_largest_scene_file_opens_again():
@@ -105,7 +119,7 @@ def test_the_largest_scene_file_opens_again():
 def test_private_points_never_reach_the_address():
     from_file = read_scene(write_scene(Scene(FEW), "margin", FEW), TABLES).scene.points
     edited = edits.add(from_file, np.array([[0.0, 0.0]]), 0, None)
-    restored = opened(links_to(Scene(edited), "margin", edited).saved).points
+    restored = backed_up(Scene(edited)).points
     for points in (from_file, edited, restored):
         scene = Scene(points).with_options("margin", {option("margin", "probe"): "1.25,2"})
         links = links_to(scene, "margin", points)

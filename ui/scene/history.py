@@ -17,9 +17,14 @@ class History:
         """The changes of one gesture, such as a drag, are undone together."""
         if gesture is None or gesture != self._gesture:
             self.past.append(self.scene)
-            self._trim()
+            self.trim()
         self.scene, self._gesture = scene, gesture
         self.future.clear()
+
+    def copy(self) -> History:
+        other = History(self.scene)
+        other.past, other.future = [*self.past], [*self.future]
+        return other
 
     def undo(self) -> None:
         self._travel(self.past, self.future)
@@ -32,7 +37,10 @@ class History:
             destination.append(self.scene)
             self.scene, self._gesture = origin.pop().shown_like(self.scene), None
 
-    def _trim(self) -> None:
+    def trim(self, most_rows: int = MOST_ROWS) -> None:
+        """Drops the oldest steps, but never the last one."""
         del self.past[:-MOST_SCENES]
-        while sum(map(len, {scene.points for scene in self.past if scene.points})) > MOST_ROWS:
+        while (
+            self.past[1:] and sum(map(len, {scene.points for scene in self.past if scene.points})) > most_rows
+        ):
             del self.past[0]

@@ -21,29 +21,32 @@ STEP = Number("step", "The step", "", None, 0, 10**9)
 
 @dataclass(frozen=True)
 class Links:
-    """`shared` is None if the scene is too big for a link, and `saved` if it is too big for the tab."""
+    """`shared` is None if the scene is too big for a link."""
 
     address: str
     shared: str | None
-    saved: str | None
 
 
 def links_to(scene: Scene, page: str, shown: Points) -> Links:
     """`shown` are the points on screen: a shared link names them even if they are the page's default."""
     options = {o.key: o.text(value) for (slug, o), value in scene.options.items() if slug == page}
-    data = _data_parameters(shown)
-    shared = _query(data, options)
+    fits = is_named(shown) or len(shown) <= MOST_PACKED_POINTS
+    shared = _query(_data_parameters(shown), options) if fits else None
     if shared is not None and len(shared) > LONGEST_QUERY:
         shared = None
     if scene.points is None:
-        return Links(_encode(options), shared, saved_query(scene))
-    address = shared if shared and not shown.private else _encode({"data": IN_TAB})
-    return Links(address, shared, _query(data, _all_options(scene)))
+        return Links(_encode(options), shared)
+    return Links(shared if shared and not shown.private else _encode({"data": IN_TAB}), shared)
 
 
-def saved_query(scene: Scene) -> str | None:
-    """The whole scene, with every page's options, for the tab's own storage."""
-    return _query({} if scene.points is None else _data_parameters(scene.points), _all_options(scene))
+def points_query(points: Points) -> str:
+    """The points alone, however many. With `options_query` this is the whole scene."""
+    return _query(_data_parameters(points), {"private": "1"} if points.private else {})
+
+
+def options_query(scene: Scene) -> str:
+    """The options of every page."""
+    return _encode({f"{page}.{o.key}": o.text(value) for (page, o), value in scene.options.items()})
 
 
 def parse_query(query: str) -> dict[str, str]:
@@ -53,11 +56,13 @@ def parse_query(query: str) -> dict[str, str]:
         raise SceneError("This link has too many parameters.") from error
 
 
-def from_query(query: Mapping[str, str], page: str, tables: Tables) -> Scene:
+def from_query(
+    query: Mapping[str, str], page: str, tables: Tables, most_points: int = MOST_PACKED_POINTS
+) -> Scene:
     """Parameters that name no option are ignored: mail programs and course sites add their own."""
     version = query.get("v", "1")
     check_version(int(version) if version.isdecimal() and len(version) < 9 else None, "link")
-    scene = Scene(_points_from(query))
+    scene = Scene(_points_from(query, most_points))
     for slug, options in tables.items():
         own = {option: query[option.key] for option in options if slug == page and option.key in query}
         named = {option: query[key] for option in options if (key := f"{slug}.{option.key}") in query}
@@ -65,28 +70,21 @@ def from_query(query: Mapping[str, str], page: str, tables: Tables) -> Scene:
     return scene
 
 
-def _points_from(query: Mapping[str, str]) -> Points | None:
+def _points_from(query: Mapping[str, str], most: int) -> Points | None:
     slug = query.get("data")
     if slug in (PLACED, OWN) or "points" in query:
-        return unpack(query.get("points", ""), private="private" in query)
+        return unpack(query.get("points", ""), private="private" in query, most=most)
     return None if slug in (None, IN_TAB) else load(str(slug), **query)
 
 
-def _all_options(scene: Scene) -> dict[str, str]:
-    options = {f"{page}.{o.key}": o.text(value) for (page, o), value in scene.options.items()}
-    return options | {"private": "1"} if scene.points is not None and scene.points.private else options
-
-
-def _data_parameters(points: Points) -> dict[str, str] | None:
+def _data_parameters(points: Points) -> dict[str, str]:
     if is_named(points):
         slug, settings = points.source.slug, points.source.settings
         return {"data": slug} | {o.key: o.text(settings[o.key]) for o in SOURCE_OPTIONS[slug]}
-    return None if len(points) > MOST_PACKED_POINTS else {"data": PLACED, "points": pack(points)}
+    return {"data": PLACED, "points": pack(points)}
 
 
-def _query(data: Mapping[str, str] | None, options: Mapping[str, str]) -> str | None:
-    if data is None:
-        return None
+def _query(data: Mapping[str, str], options: Mapping[str, str]) -> str:
     # The points come last and carry a checksum, so a link that is cut off anywhere is noticed.
     return _encode(dict(sorted({**data, **options}.items(), key=lambda item: item[0] == "points")))
 

@@ -2,7 +2,6 @@
 
 import base64
 import zlib
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import orjson
@@ -13,19 +12,11 @@ from .points import Points, SceneError
 from .records import from_record, parse_record, to_record
 
 MOST_PACKED_POINTS = 20_000
-MOST_BYTES = 17 * MOST_PACKED_POINTS + 20_000
+BYTES_A_POINT, MOST_HEADER_BYTES = 17, 20_000
 DAMAGED = "The points in this link are damaged or cut off. Ask for the whole link, or for the scene file."
 
 
-# Every reply carries the link. Points never change, and an entry goes when its own object does.
-_PACKED: WeakKeyDictionary[Points, str] = WeakKeyDictionary()
-
-
 def pack(points: Points) -> str:
-    return _PACKED.get(points) or _PACKED.setdefault(points, _pack(points))
-
-
-def _pack(points: Points) -> str:
     (first, first_planes), (second, second_planes) = map(_pack_column, points.x.T)
     header = to_record(points) | {"n": len(points), "packing": [first, second]}
     parts = [orjson.dumps(header) + b"\n", *first_planes, *second_planes, points.y.astype(np.uint8).tobytes()]
@@ -35,11 +26,11 @@ def _pack(points: Points) -> str:
     return base64.urlsafe_b64encode(b"".join([*blocks, deflater.flush()])).decode().rstrip("=")
 
 
-def unpack(token: str, *, private: bool) -> Points:
-    head, _, body = _inflate(token).partition(b"\n")
+def unpack(token: str, *, private: bool, most: int = MOST_PACKED_POINTS) -> Points:
+    head, _, body = _inflate(token, most).partition(b"\n")
     header = parse_record(head, DAMAGED)
     match header:
-        case {"n": n, "packing": [first, second]} if type(n) is int and 0 <= n <= MOST_PACKED_POINTS:
+        case {"n": n, "packing": [first, second]} if type(n) is int and 0 <= n <= most:
             across, body = _unpack_column(first, body, n)
             up, body = _unpack_column(second, body, n)
             if len(body) == n:
@@ -48,16 +39,17 @@ def unpack(token: str, *, private: bool) -> Points:
     raise SceneError(DAMAGED)
 
 
-def _inflate(token: str) -> bytes:
+def _inflate(token: str, most: int) -> bytes:
+    most_bytes = BYTES_A_POINT * most + MOST_HEADER_BYTES
     inflater = zlib.decompressobj()
     try:
         body = inflater.decompress(
-            base64.urlsafe_b64decode(token.replace("+", "-").replace("/", "_") + "=="), MOST_BYTES + 1
+            base64.urlsafe_b64decode(token.replace("+", "-").replace("/", "_") + "=="), most_bytes + 1
         )
     except (ValueError, zlib.error) as error:
         raise SceneError(DAMAGED) from error
-    if len(body) > MOST_BYTES:
-        raise SceneError(f"This link is too large: a link holds at most {MOST_PACKED_POINTS:,} points.")
+    if len(body) > most_bytes:
+        raise SceneError(f"This link is too large: a link holds at most {most:,} points.")
     if not inflater.eof:
         raise SceneError(DAMAGED)
     return body

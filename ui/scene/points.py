@@ -32,10 +32,14 @@ def excerpt(value: object) -> str:
 
 @dataclass(frozen=True)
 class Source:
-    """A simulator or a sample with its settings, the empty plane, or the user's own table."""
+    """A simulator or a sample with its settings, the empty plane, or the user's own table.
+
+    `origin` is a file's name and how many of its rows were left out. No link or saved scene holds it.
+    """
 
     slug: str
     settings: Mapping[str, Any] = field(default_factory=dict)
+    origin: tuple[str, int] | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, eq=False)

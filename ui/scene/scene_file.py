@@ -29,11 +29,12 @@ class SavedScene:
     step: int | None = None
 
 
-def write_scene(scene: Scene, page: str, shown: Points) -> bytes:
+def write_scene(scene: Scene, page: str, shown: Points, step: int | None = None) -> bytes:
     options: dict[str, dict[str, Any]] = {}
     for (slug, option), value in scene.options.items():
         options.setdefault(slug, {})[option.key] = value
-    head = {"format": FORMAT, "version": VERSION, "page": page, "options": options, **to_record(shown)}
+    head = {"format": FORMAT, "version": VERSION, "page": page} | ({} if step is None else {"step": step})
+    head |= {"options": options, **to_record(shown)}
     lines = [b'  "%b": %b,' % (key.encode(), orjson.dumps(value)) for key, value in head.items()]
     rows = orjson.dumps(list(zip(*shown.x.T.tolist(), shown.y.tolist(), strict=True)))
     one_a_line = rows[1:-1].replace(b"],[", b"],\n    [")

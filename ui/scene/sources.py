@@ -83,12 +83,12 @@ def dials_of(source: Source) -> dict[str, float]:
     return {key: source.settings[key] for key in SIMULATORS[source.slug].dials}
 
 
-def describe(points: Points, origin: tuple[str, int] | None = None) -> str:
-    """One line on the data, with its credit. `origin` is a file's name and how many rows were left out."""
+def describe(points: Points) -> str:
+    """One line on the data, with its credit."""
     slug, settings = points.source.slug, points.source.settings
     if not len(points):
         return "Click in the plane to place points, or type them."
-    if origin:
+    if origin := points.source.origin:
         name, left_out = origin
         if points.edited:
             return f"{name}, with your edits."

@@ -1,6 +1,5 @@
 """Points as rows of typed cells, and back."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -87,13 +86,8 @@ def _number(cell: str, column: str) -> float:
     return typed_number(cell)
 
 
-def retype(points: Points, before: Sequence[Point], after: Sequence[Point]) -> Points:
-    """Makes a table's change. If the points have moved on meanwhile, both changes are kept."""
-    now = listed(points)
-    if now != list(before):
-        old, new = Counter(before), Counter(after)
-        after = list((Counter(now) - (old - new) + (new - old)).elements())
-    if now == list(after):
+def retype(points: Points, after: Sequence[Point]) -> Points:
+    if listed(points) == list(after):
         return points
     table = np.array(after, dtype=float).reshape(-1, 3)
     x, y = table[:, :2].copy(), table[:, 2].astype(np.intp)

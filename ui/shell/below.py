@@ -5,18 +5,42 @@ from functools import partial
 
 import streamlit as st
 
-from ..views.view import Table
-from .points_table import show_points_table
+from ..files.script import write_script
+from ..stage.component import slot
+from ..views.catalogue import PAGES
+from ..views.view import Table, View
+from .channel import current_visitor
 from .reading import show_glossary, show_mathematics
-from .share import show_code
-from .visitor import Visitor
 
 MOST_ROWS_SHOWN = 2000
-MATHEMATICS, GLOSSARY = "mathematics", "glossary"
+MOST_POINTS_LISTED = 1000
+MOST_LINES_IN_SIGHT = 34
+NUMBERS, CODE = "numbers", "code"
 
 
-def _show_numbers(visitor: Visitor, page: str) -> None:
-    view = visitor.view(page)
+def follows_the_scene() -> bool:
+    """Whether a part is open that an edit on the stage would outdate."""
+    return any(st.session_state.get(key) for key in (NUMBERS, CODE))
+
+
+def show_below(page: str) -> None:
+    with st.container(key="below"):
+        _fold("mathematics", "The mathematics", partial(show_mathematics, page))
+        _fold(NUMBERS, "The numbers", partial(_about_the_scene, _show_numbers, page))
+        _fold("points", "The points, as a table to type in", partial(slot, "table"))
+        _fold(CODE, "The code", partial(_about_the_scene, _show_code, page))
+        glossary_fold()
+
+
+def _about_the_scene(show: Callable[[View, str], None], page: str) -> None:
+    if (visitor := current_visitor()) is None:
+        st.caption("Waiting for the scene…")
+        return
+    with visitor.lock:
+        show(visitor.view(page), page)
+
+
+def _show_numbers(view: View, page: str) -> None:
     if view.blocked or view.values["hide"]:
         st.caption("The result is hidden." if view.steps else "There is no result yet.")
         return
@@ -36,29 +60,14 @@ def _show_table(title: str, table: Table, more: str = "") -> None:
         st.caption(f"These are the first {MOST_ROWS_SHOWN:,} of {rows:,} rows.{more}")
 
 
-# These follow the scene, by their keys in the session.
-LIVE: dict[str, tuple[str, Callable[[Visitor, str], None]]] = {
-    "numbers": ("The numbers", _show_numbers),
-    "points": ("The points, as a table to type in", show_points_table),
-    "code": ("The code", show_code),
-}
-
-
-def below_state(visitor: Visitor) -> object:
-    """What the open parts show, to tell when an edit on the stage has outdated them."""
-    return any(st.session_state.get(key) for key in LIVE) and (visitor.scene, visitor.progress is None)
-
-
-def show_below(visitor: Visitor, page: str) -> None:
-    with st.container(key="below"):
-        _fold(MATHEMATICS, "The mathematics", lambda: show_mathematics(page))
-        for key, (title, show) in LIVE.items():
-            _fold(key, title, partial(show, visitor, page))
-        glossary_fold()
+def _show_code(view: View, page: str) -> None:
+    script = write_script(view, PAGES[page].name, MOST_POINTS_LISTED)
+    st.caption("This script repeats the run. Export, in the sidebar, has it as a file.")
+    st.code(script, height=620 if script.count("\n") > MOST_LINES_IN_SIGHT else "content")
 
 
 def glossary_fold() -> None:
-    _fold(GLOSSARY, "Glossary, with the German terms", show_glossary)
+    _fold("glossary", "Glossary, with the German terms", show_glossary)
 
 
 def _fold(key: str, title: str, show: Callable[[], None]) -> None:

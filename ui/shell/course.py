@@ -6,25 +6,19 @@ import streamlit as st
 
 from ..files.lessons import Lesson, lessons, read_lessons
 from ..files.thumbnails import thumbnail
-from ..stage.component import carry_sources
 from .below import glossary_fold
-from .navigation import enter, page_file
-from .session import current_visitor, follow_destination
+from .navigation import page_file
 from .text import as_text
 
 
 def course_page() -> None:
-    enter("Lessons")
-    visitor = current_visitor("lessons")
-    carry_sources()
-    follow_destination(visitor)
     with st.container(key="course"):
         st.header("Lessons", anchor=False)
         st.markdown(
             "Each takes a minute or two: predict, do one thing, then read why. "
             "Begin with the first, or pick any. Your own points are kept."
         )
-        for complaint in filter(None, [visitor.notice, *read_lessons()[1]]):
+        for complaint in read_lessons()[1]:
             st.warning(as_text(complaint))
         groups = groupby(enumerate(lessons().values(), 1), lambda item: item[1].group)
         with st.container(key="groups"):

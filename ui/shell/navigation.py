@@ -18,17 +18,12 @@ def page_file(slug: str) -> Path:
     return ROOT / "pages" / f"{slug}.py"
 
 
-def navigation() -> Page:
-    st.session_state["navigated"] = True
+def navigation() -> tuple[str, Page]:
+    """Shows the bar, and gives the slug and the page that it is on."""
     pages = [st.Page(page_file(slug), title=title, default=slug == "start") for slug, title in TITLES.items()]
-    return st.navigation(pages, position="top")
-
-
-def enter(title: str) -> None:
-    """Every page calls this first."""
-    # A server's very first visit skips app.py if it is a deep link, because there is a pages/ folder.
-    if "navigated" not in st.session_state:
-        navigation()
-        st.rerun()
-    st.set_page_config(f"{title} · Separatrix", ICON, layout="wide", initial_sidebar_state=260)
+    page = st.navigation(pages, position="top")
+    slug = page.url_path or "start"
+    name = PAGES[slug].name if slug in PAGES else TITLES[slug]
+    st.set_page_config(f"{name} · Separatrix", ICON, layout="wide", initial_sidebar_state=260)
     st.logo(LOGO, icon_image=ICON, size="large")
+    return slug, page

@@ -1,6 +1,6 @@
 """The dialog that takes a file or pasted cells, and loads them as the scene."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import streamlit as st
@@ -8,15 +8,16 @@ from starlette.formparsers import MultiPartParser
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from ..scene.history import MOST_SCENES
-from ..scene.packing import MOST_PACKED_POINTS
-from ..scene.points import Points, SceneError
+from ..scene.points import MOST_BYTES, Points, SceneError
+from ..scene.scene import Scene
 from ..scene.scene_file import SavedScene, is_scene_file, read_scene
 from ..scene.sources import is_named
+from ..session.memory import MEMORY, NoRoom
+from ..session.scenes import admitted
+from ..session.table import WITHOUT_CLASSES
+from ..session.visitor import Visitor
 from ..views.catalogue import PAGES, TABLES
-from .reply import UNSAVED
 from .text import as_text
-from .visitor import Visitor
 
 if TYPE_CHECKING:
     from .table_form import TableForm
@@ -25,8 +26,9 @@ if TYPE_CHECKING:
 MultiPartParser.spool_max_size = 0
 
 STATE, FILE, PASTE = "own data", "own-file", "own-paste"
-LAST_TABLE, ORIGINS = "last table", "origins"
-WITHOUT_CLASSES = "mixture"
+LAST_TABLE = "last table"
+# A file is held as Streamlit's upload, as text and as cells. One up to the smaller size is never refused.
+COPIES, MOST_SMALL_BYTES = 3, 2**20
 EXAMPLE = "height, weight, class\n172, 64.5, A\n181, 80.2, B"
 
 
@@ -40,20 +42,13 @@ class Draft:
     refusal: str = ""
 
 
-def own_data_button(visitor: Visitor, page: str) -> None:
-    st.button("Your own data", on_click=_reopen, width="stretch", help="Open a table or a scene file.")
+def open_own_data() -> None:
+    st.session_state[STATE] = st.session_state.get(STATE) or st.session_state.get(LAST_TABLE) or Draft()
+
+
+def show_own_data(visitor: Visitor) -> None:
     if STATE in st.session_state:
-        _dialog(visitor, page)
-
-
-def origin_of(points: Points) -> tuple[str, int] | None:
-    """The file's name and the rows left out. They are no part of the scene, so no link can hold them."""
-    origins = st.session_state.get(ORIGINS, ())
-    return next((origin for source, origin in origins if source is points.source), None)
-
-
-def _reopen() -> None:
-    st.session_state[STATE] = st.session_state.get(LAST_TABLE) or Draft()
+        _dialog(visitor)
 
 
 def _begin() -> None:
@@ -72,7 +67,7 @@ def _free_uploads() -> None:
 
 
 @st.dialog("Your own data", width="medium", on_dismiss=_close)
-def _dialog(visitor: Visitor, page: str) -> None:
+def _dialog(visitor: Visitor) -> None:
     if STATE not in st.session_state:
         st.rerun()
     draft: Draft = st.session_state[STATE]
@@ -83,23 +78,28 @@ def _dialog(visitor: Visitor, page: str) -> None:
         if draft.opened is None:
             _show_inputs(draft)
             return
-        saved = _preview(draft, draft.opened, visitor, page)
+        saved = _preview(draft, draft.opened, visitor.scenes.scene, visitor.scenes.page)
         with st.container(horizontal=True, horizontal_alignment="right"):
             st.button("Choose other data", on_click=_begin)
             label = "Open the scene" if isinstance(draft.opened, SavedScene) else "Load the points"
             wanted = st.button(label, type="primary", disabled=saved is None)
     if wanted and saved:
-        with st.spinner("Fitting…"):
-            _remember(draft, saved.scene.points)
-            _load(visitor, saved)
-        st.rerun()
+        try:
+            _load(visitor, saved, draft)
+        except NoRoom as error:
+            body.error(as_text(str(error)))
+        else:
+            st.rerun()
 
 
 def _show_inputs(draft: Draft) -> None:
     if draft.refusal:
-        st.error(f"**{as_text(draft.name)}** could not be read. {as_text(draft.refusal)}")
+        refusal = f"**{as_text(draft.name)}** could not be read. {as_text(draft.refusal)}"
+        st.container(key="refusal").error(refusal)
+    # The browser refuses such a file without a word to the script, so the stylesheet shows this in time.
+    st.container(key="too-big").error(f"This file is larger than the limit of {MOST_BYTES >> 20} MB.")
     st.file_uploader(
-        "A table with one point a row (CSV, TSV, text or xlsx), or a scene file (JSON)",
+        "A table with one point a row (CSV, text, a workbook or ARFF), or a scene file (JSON)",
         key=FILE,
         on_change=_take_file,
     )
@@ -132,6 +132,7 @@ def _read(draft: Draft) -> None:
     content = draft.content
     data = content.encode(errors="replace") if isinstance(content, str) else content
     try:
+        MEMORY.count(draft, COPIES * len(data), refusable=len(data) > MOST_SMALL_BYTES)
         draft.opened = read_scene(data, TABLES) if is_scene_file(draft.name, data) else TableForm(content)
     except (SceneError, TableError) as error:
         draft.refusal = str(error)
@@ -139,7 +140,7 @@ def _read(draft: Draft) -> None:
     _free_uploads()
 
 
-def _preview(draft: Draft, opened: SavedScene | TableForm, visitor: Visitor, page: str) -> SavedScene | None:
+def _preview(draft: Draft, opened: SavedScene | TableForm, scene: Scene, page: str) -> SavedScene | None:
     """Shows what would be loaded, and returns it."""
     st.markdown(f"**{as_text(draft.name)}**")
     if isinstance(opened, SavedScene):
@@ -149,11 +150,9 @@ def _preview(draft: Draft, opened: SavedScene | TableForm, visitor: Visitor, pag
     elif (points := opened.show()) is None:
         return None
     else:
-        saved = SavedScene(visitor.scene.with_other_data(points), _page_for(points, page))
+        saved = SavedScene(scene.with_other_data(points), _page_for(points, page))
         if saved.page != page:
             st.caption("A classifier needs two columns and a class, so these points open on the EM page.")
-    if points and len(points) > MOST_PACKED_POINTS and not is_named(points):
-        st.caption(UNSAVED)
     return saved
 
 
@@ -161,21 +160,17 @@ def _page_for(points: Points, page: str) -> str:
     return page if len(points.columns) == 2 and points.classes else WITHOUT_CLASSES
 
 
-def _remember(draft: Draft, points: Points | None) -> None:
-    form = None if isinstance(draft.opened, SavedScene) else draft.opened
-    st.session_state[LAST_TABLE] = draft if form and form.is_small else None
-    if points and (form or not is_named(points)):
+def _load(visitor: Visitor, saved: SavedScene, draft: Draft) -> None:
+    form, points = None if isinstance(draft.opened, SavedScene) else draft.opened, saved.scene.points
+    if points and not is_named(points):
         origin = draft.name, form.row_count - len(points) if form else 0
-        earlier = st.session_state.get(ORIGINS, [])[-MOST_SCENES:]
-        st.session_state[ORIGINS] = [*earlier, (points.source, origin)]
-
-
-def _load(visitor: Visitor, saved: SavedScene) -> None:
+        points = replace(points, source=replace(points.source, origin=origin))
+    scene = admitted(replace(saved.scene, points=points))
     with visitor.lock:
         # A lesson's scenes are dropped when it is left, and the user's data must not go with them.
-        visitor.leave_lesson()
-        visitor.commit(saved.scene)
-        visitor.show_step(saved.step)
-        visitor.destination = saved.page
-        _close()
-        visitor.view(saved.page)
+        visitor.scenes.leave_lesson()
+        visitor.scenes.commit(scene)
+        visitor.scenes.location = saved.page
+        visitor.asked.show_step(saved.step)
+    st.session_state[LAST_TABLE] = draft if form and form.is_small else None
+    _close()

@@ -3,17 +3,13 @@
 import streamlit as st
 
 from ..files.thumbnails import thumbnail
+from ..session.scenes import EXAMPLE
+from ..stage.component import slot
 from ..views.catalogue import PAGES
-from .frame import framed_stage
-from .navigation import enter, page_file
-from .session import current_visitor
-
-EXAMPLE = "perceptron"
+from .navigation import page_file
 
 
 def start_page() -> None:
-    enter("Start")
-    visitor = current_visitor(EXAMPLE)
     with st.container(key="start"):
         words, example = st.columns([2, 3], gap="large", vertical_alignment="center")
         with words:
@@ -29,7 +25,7 @@ def start_page() -> None:
                 st.page_link(page_file("lessons"), label="Take the lessons")
                 st.page_link(page_file(EXAMPLE), label="Open this example")
         with example:
-            framed_stage(visitor, EXAMPLE, lambda: None, compact=True)
+            slot("example")
         with st.container(horizontal=True, key="cards"):
             for slug, method in PAGES.items():
                 with st.container(key=f"card-{slug}"):

@@ -1,47 +1,42 @@
-"""Mounts the stage in a Streamlit page."""
+"""The stage's three parts in a Streamlit page: its loader, its channel, and slots for it to fill."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
+from typing import Literal
 
-import orjson
 import streamlit as st
 
-from .assets import modules, streamlit_file, stylesheet
+from .assets import bundle_name, stylesheet
+from .payload import Plain, encode
 
-STATE_KEY = "stage"
-
-# Inline code is sent again with every edit, so this part only waits for what the carrier loads.
-STAGE_JS = """
+CHANNEL = "channel"
+ROUTE = "separatrix"
+# Streamlit's own script lies in static/js/ under the app's root, whatever the host puts in front of that.
+CARRIER_JS = f"""
+export default async () => {{
+  const beside = document.querySelector("script[src*='static/js/index']").src;
+  await import(new URL("../../{ROUTE}/{bundle_name()}", beside).href);
+}};
+"""
+PART_JS = """
 export default async (component) => {
   if (!window.separatrix) await new Promise((ready) => addEventListener("separatrix", ready, { once: true }));
-  return window.separatrix.mount(component);
+  window.separatrix.%s(component);
 };
 """
 
-
-def _carrier_js() -> str:
-    cargo = {
-        "sources": modules(),
-        "css": stylesheet("stage", "side", "present", "app", "pages"),
-        "plotly": streamlit_file("js/PlotlyChart.*.js").name,
-        "katex": streamlit_file("js/katex.*.js").name,
-    }
-    return f"{modules()['loader.js']}\nexport default () => loadIntoApp({orjson.dumps(cargo).decode()});\n"
+_define = st.components.v2.component
+_carrier = _define("separatrix_carrier", js=CARRIER_JS, css=stylesheet("app", "pages"), isolate_styles=False)
+_channel = _define("separatrix_channel", js=PART_JS % "hear", isolate_styles=False)
+_slot = _define("separatrix_slot", js=PART_JS % "fill", isolate_styles=False)
 
 
-_carrier = st.components.v2.component("separatrix_carrier", js=_carrier_js(), isolate_styles=False)
-_stage = st.components.v2.component("separatrix_stage", js=STAGE_JS, isolate_styles=False)
-
-
-def carry_sources() -> None:
-    """Call this outside the fragment that holds the stage, so that edits do not resend the sources."""
+def carry_stage() -> None:
     _carrier(key="carrier")
 
 
-def show_stage(payload: bytes) -> None:
-    _stage(key=STATE_KEY, data=payload, on_message_change=lambda: None)
+def mount_channel(data: Plain, on_dialog: Callable[[], None]) -> None:
+    _channel(key=CHANNEL, data=encode(data), on_said_change=lambda: None, on_dialog_change=on_dialog)
 
 
-def last_message() -> object:
-    """What the browser sent last. It is unchecked, and may have been seen before."""
-    state = st.session_state.get(STATE_KEY)
-    return state.get("message") if isinstance(state, Mapping) else None
+def slot(name: Literal["stage", "example", "sidebar", "table"]) -> None:
+    _slot(key=f"slot-{name}", data={"name": name})

@@ -9,7 +9,7 @@ from importlib.metadata import distribution
 from typing import Any
 
 from ..views.view import View
-from .assets import installed, modules, streamlit_file, stylesheet
+from .assets import LOADER, installed, modules, streamlit_file, stylesheet
 from .payload import Plain, encode, picture
 
 FONT_FACE = re.compile(r"@font-face\{[^}]*\}")
@@ -23,7 +23,7 @@ START = """
 const read = (id) => JSON.parse(document.getElementById(id).textContent);
 const sources = read("sources");
 window.katex = (await importSources(sources, "katex.js")).default;
-(await importSources(sources, "offline.js")).start(document.querySelector("main"), read("picture"));
+(await importSources(sources, "export/offline.js")).start(document.querySelector("main"), read("picture"));
 """
 
 
@@ -34,7 +34,7 @@ def write_animation(view: View[Any], title: str) -> bytes:
     drawn |= {"fit": "offline", "title": title, "step": 0}
     sources = modules() | {"katex.js": streamlit_file("js/katex.*.js").read_text(encoding="utf-8")}
     plotly = (installed("plotly") / "package_data" / "plotly.min.js").read_bytes()
-    start = f'<script type="module">{modules()["loader.js"]}{START}</script>\n</html>\n'
+    start = f'<script type="module">{modules()[LOADER]}{START}</script>\n</html>\n'
     scripts = [_data("picture", drawn), _data("sources", sources), b"<script>", plotly, b"</script>\n"]
     return b"".join([_page(html.escape(title)).encode(), *scripts, start.encode()])
 
@@ -52,7 +52,7 @@ def _page(title: str) -> str:
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title} · Separatrix</title>
 <link rel="icon" href="data:,">
-<style>{_borrowed_styles()}{stylesheet("stage", "side", "offline")}</style>
+<style>{_borrowed_styles()}{stylesheet("common", "stage", "side", "offline")}</style>
 <header><h1>{title}</h1><p>{HINT}</p></header>
 <main><noscript>This animation needs JavaScript. Open the file in a web browser.</noscript></main>
 """

@@ -65,14 +65,17 @@ export function icon(name) {
 }
 
 /**
- * A button that leaves the focus alone when clicked, so that Space still plays afterwards.
+ * A button that takes no focus when clicked, and leaves none on the last control, so that Space plays afterwards.
  * @param {string} name
  * @param {() => void} act
  * @param {{ icon?: Icon, label?: string, help?: string, kind?: string }} [look]
  */
 export function button(name, act, look = {}) {
   const element = el("button", { type: "button", class: look.kind ?? "" });
-  element.onmousedown = (event) => event.preventDefault();
+  element.onmousedown = (event) => {
+    event.preventDefault();
+    if (!element.closest("dialog")) releaseFocus();
+  };
   element.onclick = act;
   return dress(element, name, look);
 }
@@ -107,5 +110,7 @@ export function refill(element, value, build) {
 
 /** @type {WeakMap<Element, string>} */
 const contents = new WeakMap();
+
+export const releaseFocus = () => /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
 
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

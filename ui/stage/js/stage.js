@@ -1,170 +1,210 @@
-// The live stage: a screen with tools around it, and the conversation with Python.
+// The live stage: a screen with its tools and controls, kept in step with the line.
 
-import { followInAddress, linkTo, outerWindow } from "./address.js";
-import { dismissConnectionAlarm, isConnected } from "./connection.js";
-import { copyLink, offerSceneFile, showKeys, showQr } from "./dialogs.js";
+import { LessonStrip } from "./controls/lesson.js";
+import { Share } from "./controls/share.js";
+import { Sidebar } from "./controls/sidebar.js";
+import { Table } from "./controls/table.js";
+import { Toolbar } from "./controls/toolbar.js";
 import { el, prefersStillness } from "./dom.js";
-import { isDragging } from "./drag.js";
-import { CLICKER, keyListener } from "./keys.js";
-import { LessonStrip } from "./lesson.js";
-import { savePicture } from "./picture.js";
-import { isPresenting, present, shutPhoneMenu } from "./present.js";
-import { Screen } from "./screen.js";
-import { shortcutsOf } from "./shortcuts.js";
-import { Toolbar } from "./toolbar.js";
-import { Tools } from "./tools.js";
-import { saveVideo } from "./video.js";
+import { Screen } from "./draw/screen.js";
+import { outerWindow } from "./host/address.js";
+import { isPresenting, present } from "./host/present.js";
+import { isDragging } from "./input/drag.js";
+import { CLICKER, keyListener } from "./input/keys.js";
+import { shortcutsOf } from "./input/shortcuts.js";
+import { Tools } from "./input/tools.js";
 
 const PAUSE_MS = 350;
-const FINEST_CUT = 1 / 10;
+const LATE_MS = 400;
 
 export class Stage {
-  /** @type {Reply} */
-  reply = /** @type {any} */ (undefined);
   status = el("div", { class: "status", role: "status" });
   invitation = el("p", { class: "invitation" }, "Click anywhere to place a point");
   progress = el("progress", { class: "work", max: "1", "aria-label": "Progress" });
-  #listening = new AbortController();
+  /** Streamlit's places for the stage and the sidebar. @type {{ stage?: HTMLElement, sidebar?: HTMLElement }} */
+  #slots = {};
+  /** At most one reply is drawn in a frame. @type {"free" | "drawn" | "outdated"} */
+  #frame = "free";
   #pause = 0;
-  /** Acts that wait until the server has caught up. @type {(() => boolean)[]} */
-  #errands = [];
+  #wantsAutoplay = false;
+  /** For which revision of the scene each request was last made. @type {Record<string, string>} */
+  #asked = {};
+  /** What waits until the server has caught up. @type {(() => unknown)[]} */
+  #waiting = [];
 
   /**
-   * @param {HTMLElement} parent
-   * @param {import("./outbox.js").Outbox} outbox
+   * @param {import("./host/line.js").Line} line
+   * @param {import("./host/channel.js").Channel} channel
    */
-  constructor(parent, outbox) {
-    this.parent = parent;
-    this.outbox = outbox;
+  constructor(line, channel) {
+    this.line = line;
+    this.channel = channel;
+    this.outbox = line.outbox;
     const send = (/** @type {Edit} */ edit) => this.send(edit);
     this.screen = new Screen({
       send,
-      needFrames: () => this.#askForFrames(),
+      needFrames: () => this.#askOnce("film"),
       openTab: (panel) => this.#changeView({ type: "options", options: { panel } }),
     });
     const { root, plane } = this.screen;
     this.tools = new Tools(plane, send);
+    this.share = new Share(this);
+    this.table = new Table(this);
     this.toolbar = new Toolbar(this);
+    this.sidebar = new Sidebar(this);
     this.lesson = new LessonStrip(send, () => this.reply.hidden && this.toggleHidden());
     this.shortcuts = shortcutsOf(this);
     plane.viewChanged = () => this.#afterPause();
     plane.element.append(this.invitation, this.status, this.progress);
     root.prepend(this.lesson.element, this.toolbar.element);
-    parent.append(root);
-    shutPhoneMenu();
     this.#listen();
   }
 
-  #listen() {
-    const { signal } = this.#listening;
-    const onKey = keyListener(this.shortcuts, this.screen.root);
-    const onClicker = (/** @type {KeyboardEvent} */ event) => CLICKER.includes(event.key) && onKey(event);
-    for (const target of [window, outerWindow()]) target?.addEventListener("keydown", onKey, { signal });
-    addEventListener("keydown", onClicker, { signal, capture: true });
-    for (const type of ["resize", "separatrix-present"]) addEventListener(type, () => this.#redraw(), { signal });
-    // Some of the sidebar's buttons need the browser, not the server.
-    const onClick = (/** @type {MouseEvent} */ event) => {
-      const owner = /** @type {Element} */ (event.target).closest("[class*=st-key-stage-]:has(button)");
-      const action = owner?.className.match(/st-key-stage-(\w+)/)?.[1];
-      if (!action) return;
-      event.stopPropagation();
-      this.act(action);
-    };
-    addEventListener("click", onClick, { signal, capture: true });
-    const watch = setInterval(() => this.#showStatus(), 100);
-    const alarms = new MutationObserver(dismissConnectionAlarm);
-    alarms.observe(document.body, { childList: true });
-    signal.onabort = () => {
-      clearInterval(watch);
-      alarms.disconnect();
-    };
+  get reply() {
+    return /** @type {Reply} */ (this.line.reply);
   }
 
-  /** @param {Reply} reply */
-  show(reply) {
-    const isFirst = !this.reply;
-    this.reply = reply;
-    this.#redraw();
-    if (isFirst && reply.compact && isPresenting()) present(false);
-    if (isFirst && reply.compact && !prefersStillness()) this.screen.player.toggle();
-    if (!this.outbox.edits.length) this.#errands = this.#errands.filter((errand) => !errand());
-    if (reply.progress !== null && !isDragging() && !this.outbox.edits.length) this.#request({ type: "work" });
+  #listen() {
+    const { root, player } = this.screen;
+    const onKey = keyListener(this.shortcuts, root);
+    for (const target of [window, outerWindow()]) target?.addEventListener("keydown", onKey);
+    addEventListener("keydown", (event) => CLICKER.includes(event.key) && onKey(event), { capture: true });
+    addEventListener("resize", () => this.update());
+    // Frames are sent only to those who want them. A pointer on the player is about to.
+    player.element.onpointerenter = () => player.complete || this.outbox.edits.length || this.#askOnce("film");
+    setInterval(() => root.isConnected && this.#showStatus(), 100);
+  }
+
+  /**
+   * @param {"stage" | "example" | "sidebar" | "table"} name
+   * @param {HTMLElement} slot
+   */
+  fill(name, slot) {
+    if (name === "table") this.table.fill(slot);
+    else if (name === "sidebar") this.#slots.sidebar = slot;
+    else if (slot !== this.#slots.stage) {
+      this.#slots.stage = slot;
+      this.screen.root.classList.toggle("compact", name === "example");
+      this.#wantsAutoplay = name === "example" && !prefersStillness();
+      if (name === "example" && isPresenting()) present(false);
+    }
+    this.update();
+  }
+
+  /** Shows the newest reply. One that comes too soon after the last is shown with the next frame. */
+  update() {
+    // The first reply has no picture if the scene failed, and its notice says so.
+    if (!this.reply?.plane) return;
+    this.share.files.hear(this.reply, !this.outbox.edits.length);
+    if (this.#frame !== "free" && !document.hidden) return void (this.#frame = "outdated");
+    this.#frame = "drawn";
+    requestAnimationFrame(() => {
+      const isOutdated = this.#frame === "outdated";
+      this.#frame = "free";
+      if (isOutdated) this.update();
+    });
+    this.#draw();
+    if (!this.outbox.edits.length) {
+      for (const act of this.#waiting.splice(0)) act();
+      if (!isDragging()) this.#fetchWhatIsMissing();
+    }
     this.#afterPause();
   }
 
-  #redraw() {
-    const { reply, screen } = this;
-    if (!reply) return;
-    screen.root.classList.toggle("compact", reply.compact);
-    Object.assign(screen.root.dataset, { page: reply.page, fit: reply.fit });
-    this.lesson.show(reply.lesson);
-    this.progress.hidden = reply.progress === null;
-    this.progress.value = reply.progress ?? 0;
-    this.toolbar.show();
-    screen.show(reply, this.outbox.pending);
-    this.toolbar.showKept();
-    this.#showStatus();
-    followInAddress(reply.address);
+  #draw() {
+    const { reply, screen, sidebar } = this;
+    const { pending } = this.outbox;
+    const { stage: place, sidebar: sidePlace } = this.#slots;
+    if (sidePlace && sidebar.element.parentElement !== sidePlace) sidePlace.append(sidebar.element);
+    if (place && screen.root.parentElement !== place) screen.moveTo(place);
+    if (screen.root.isConnected) {
+      this.lesson.show(reply.lesson);
+      screen.show(reply, pending);
+      Object.assign(screen.root.dataset, { page: reply.page, fit: reply.fit });
+      this.progress.toggleAttribute("hidden", reply.progress === null);
+      if (reply.progress !== null) this.progress.value = reply.progress;
+      this.toolbar.show();
+      this.#showStatus();
+    }
+    sidebar.show(reply, !pending.length);
+    this.table.show(reply);
+    if (this.#wantsAutoplay && reply.location === "start" && screen.root.isConnected) {
+      this.#wantsAutoplay = false;
+      screen.player.toggle();
+    }
   }
 
   #showStatus() {
     const { root, plane, player } = this.screen;
+    const { isDown } = this.line;
     const pending = String(this.outbox.pending.length);
-    const text = isConnected() ? "Waiting for the server…" : "No connection. Your points are kept, and will be sent.";
-    if (root.dataset.pending !== pending) root.dataset.pending = pending;
+    const text = isDown ? "No connection. Your points are kept, and will be sent." : "Waiting for the server…";
+    // An edit is pending until its answer is drawn.
+    if (root.dataset.pending !== pending && (pending !== "0" || this.#frame !== "outdated")) {
+      root.dataset.pending = pending;
+    }
     if (this.status.textContent !== text) this.status.textContent = text;
     // Frames that are fetched ahead of need keep nobody waiting.
-    const isAwaited = pending !== "0" || player.isWaiting || this.#errands.length > 0;
-    this.status.classList.toggle("waiting", !isConnected() || (isAwaited && this.outbox.waitedMs > 400));
-    this.status.classList.toggle("ahead", this.outbox.edits.length > 0 && !isAwaited);
+    const isAwaited = pending !== "0" || player.isWaiting || this.#waiting.length > 0;
+    this.status.classList.toggle("waiting", isDown || (isAwaited && this.outbox.waitedMs > LATE_MS));
     this.invitation.toggleAttribute("hidden", plane.points.length > 0);
   }
 
   /** @param {Edit} edit */
   send(edit) {
     this.screen.player.pause();
-    this.#request(edit);
+    this.request(edit);
     if (edit.type === "add" || edit.type === "move") this.screen.plane.preview(edit);
     this.toolbar.showHistory();
   }
 
-  /** @param {Edit} edit */
-  #request(edit) {
+  /** As `send`, for what leaves playback alone. @param {Edit} edit */
+  request(edit) {
     clearTimeout(this.#pause);
-    this.outbox.push({ ...edit, page: this.reply.page });
+    this.line.send({ ...edit, page: this.reply.page });
     this.#showStatus();
   }
 
-  /** A change that leaves the run as it is brings the frames along, so that the step shown stays. @param {Edit} edit */
-  #changeView(edit) {
-    this.#request(edit);
-    this.#request({ type: "film" });
+  /** Acts once every edit is answered and drawn, which may be at once. @param {() => unknown} act */
+  whenAnswered(act) {
+    if (this.outbox.edits.length || this.#frame === "outdated") this.#waiting.push(act);
+    else act();
   }
 
-  #askForFrames() {
-    if (this.outbox.edits.at(-1)?.type !== "film") this.#request({ type: "film" });
+  /** @param {"film" | "table"} type */
+  #askOnce(type) {
+    if (this.#asked[type] === this.reply.revision) return;
+    this.#asked[type] = this.reply.revision;
+    this.request({ type });
+  }
+
+  /** A change that leaves the run as it is keeps its frames, so that the step shown stays. @param {Edit} edit */
+  #changeView(edit) {
+    this.request(edit);
+    if (this.screen.player.complete) this.request({ type: "film" });
+  }
+
+  #fetchWhatIsMissing() {
+    if (this.table.element.isConnected && !this.reply.table) this.#askOnce("table");
+    if (this.screen.root.isConnected && this.reply.progress !== null) this.request({ type: "work" });
   }
 
   #afterPause() {
     clearTimeout(this.#pause);
     this.#pause = window.setTimeout(() => {
+      const { plane } = this.screen;
       if (this.outbox.edits.length) return;
-      if (isDragging()) this.#afterPause();
-      else if (this.reply.progress !== null) this.#request({ type: "work" });
-      else if (this.#needsNewCut()) this.#changeView({ type: "viewport", box: this.screen.plane.visible });
-      else if (!this.screen.player.complete && !this.reply.crowded) this.#askForFrames();
-      else if (this.reply.unsettled) this.#request({ type: "work" });
+      if (isDragging()) return this.#afterPause();
+      if (plane.needsNewCut) this.#changeView({ type: "viewport", box: plane.visible });
+      this.#fetchWhatIsMissing();
+      if (this.reply.progress === null) this.channel.catchUp(this.reply.revision);
     }, PAUSE_MS);
   }
 
-  /** Shapes are cut to a box around the view. It no longer serves if the view leaves it or is tiny in it. */
-  #needsNewCut() {
-    const { cut, axis } = this.reply.plane;
-    const { visible, figure } = this.screen.plane;
-    const within = (/** @type {number} */ low) => visible[low] >= cut[low] && visible[low + 1] <= cut[low + 1];
-    const share = (/** @type {number} */ low) => (visible[low + 1] - visible[low]) / (cut[low + 1] - cut[low]);
-    const sides = axis === null ? [0, 2] : [0];
-    return figure.visible && (!sides.every(within) || Math.max(...sides.map(share)) < FINEST_CUT);
+  /** The script finds the visitor by the token, so the server must be known to have it. */
+  openOwnData() {
+    this.request({ type: "refresh" });
+    this.whenAnswered(() => this.channel.openDialog());
   }
 
   nextTab() {
@@ -175,66 +215,10 @@ export class Stage {
 
   toggleGhost() {
     this.screen.plane.toggleGhost();
-    this.toolbar.showKept();
+    this.toolbar.show();
   }
 
   toggleHidden() {
     this.send({ type: "options", options: { hide: !this.reply.hidden } });
-  }
-
-  /** @param {string} action */
-  act(action) {
-    const { root, plane, player } = this.screen;
-    const name = `separatrix-${this.reply.page}`;
-    if (action === "keys") return showKeys(root, this.shortcuts);
-    this.#when(
-      () => true,
-      () => {
-        if (action === "png" || action === "svg") return savePicture(plane, action, name);
-        if (action !== "video") return this.#share(action);
-        player.pause();
-        if (!player.complete) this.#askForFrames();
-        this.#when(
-          () => player.complete,
-          () => saveVideo(this.screen, name),
-        );
-      },
-    );
-  }
-
-  /** @param {string} action */
-  #share(action) {
-    const { root, player } = this.screen;
-    const url = linkTo(this.reply, player.index < player.count - 1 ? player.frame?.step : undefined);
-    if (!url) return offerSceneFile(root);
-    if (action === "link") return copyLink(root, url);
-    const image = showQr(root);
-    this.#changeView({ type: "qr", url });
-    this.#when(
-      () => this.reply.qr !== null,
-      () => (image.src = this.reply.qr ?? ""),
-    );
-  }
-
-  /** @param {() => void} act */
-  afterRoundTrip(act) {
-    this.#request({ type: "work" });
-    this.#when(() => true, act);
-  }
-
-  /**
-   * Acts once every edit is answered and `ready` holds, which may be at once.
-   * @param {() => boolean} ready
-   * @param {() => unknown} act
-   */
-  #when(ready, act) {
-    const errand = () => ready() && (queueMicrotask(act), true);
-    if (this.outbox.edits.length || !errand()) this.#errands.push(errand);
-  }
-
-  dispose() {
-    this.#listening.abort();
-    clearTimeout(this.#pause);
-    this.screen.dispose();
   }
 }

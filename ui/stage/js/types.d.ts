@@ -1,4 +1,4 @@
-// What Python sends: see ../payload.py and ../../shell/reply.py.
+// What Python sends: see ../payload.py and ../../session/reply.py.
 
 type Spot = [number, number];
 /** Left, right, bottom, top. */
@@ -82,38 +82,93 @@ type Lesson = {
   next: string | null;
 };
 
-type Saved = { scene: string; shelved: string | null; lesson: string | null };
+type Control = {
+  key: string;
+  label: string;
+  help: string;
+  kind: "dial" | "switch" | "choice" | "several" | "text";
+  value: any;
+  folded: boolean;
+  choices?: [string, string][];
+  /** A dial has stops, or else a range: low, high, step. */
+  stops?: number[];
+  range?: [number, number, number];
+  example?: string;
+};
 
-type Reply = Picture & {
-  session: string;
-  ack: number;
-  page: string;
-  compact: boolean;
-  /** The page around the stage is waiting for a pause in the edits to catch up. */
-  unsettled: boolean;
-  /** Many are editing, so frames should not be fetched ahead of need. */
-  crowded: boolean;
-  canUndo: boolean;
-  canRedo: boolean;
-  address: string;
-  link: string | null;
-  saved: Saved | null;
-  wantsTab: boolean;
-  progress: number | null;
-  qr: string | null;
-  lesson: Lesson | null;
+type TypingTable = { data: string; titles: string[]; rows: string[][] | null; blank: string[]; hints: string[] };
+
+type FilePiece = {
+  ticket: number;
+  index: number;
+  name: string;
+  mime: string;
+  text: string;
+  /** 1 in the last piece. */
+  share: number;
+  warning?: string;
+};
+
+/** The tab keeps it and hands it back, but never reads it. */
+type Backup = { base: string[]; backup: object };
+
+type Reply = Picture &
+  Backup & {
+    token: string;
+    ack: number;
+    /** The server has no scene for this tab yet. */
+    blank: boolean;
+    /** The entry of the navigation, and the method that is shown there. */
+    location: string;
+    page: string;
+    revision: string;
+    notice: string;
+    canUndo: boolean;
+    canRedo: boolean;
+    address: string;
+    link: string | null;
+    progress: number | null;
+    qr: string | null;
+    lesson: Lesson | null;
+    sidebar: { source: Control; caption: string; data: Control[]; method: Control[]; canDraw: boolean };
+    table: TypingTable | null;
+    complaints: string[];
+    /** The name of the last draft that was applied. */
+    typed: string;
+    file: FilePiece | null;
+  };
+
+/** A reply as it travels: the parts that differ from the one before, unless it is `whole`. */
+type Changes = Partial<Reply> & {
+  number: number;
+  whole: boolean;
+  refusal?: string;
+  patch?: { count: number; rows: number[]; x: number[]; y: number[]; label: number[] };
 };
 
 type Edit = { type: string; seq?: number; page?: string; gesture?: number; [field: string]: any };
+type Message = { token: string | null; tab: string; has?: number; edits: Edit[] };
+type KeptLine = { token: string | null; tab?: string; backup?: Backup; edits: Edit[]; numbered: number };
+
+/** What each rerun of the script says: see ../../shell/channel.py. */
+type News = {
+  location: string;
+  locations: string[];
+  heard: number;
+  reply: Changes | null;
+  revision: string | null;
+  follows: boolean;
+};
 
 type Component = {
-  data: Uint8Array;
+  data: any;
   parentElement: HTMLElement;
   setStateValue: (name: string, value: unknown) => void;
+  setTriggerValue: (name: string, value: unknown) => void;
 };
 
 interface Window {
   Plotly: any;
   katex: { renderToString: (tex: string, options: object) => string };
-  separatrix?: { mount: (component: Component) => () => void };
+  separatrix?: Record<"hear" | "fill", (component: Component) => unknown>;
 }

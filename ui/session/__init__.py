@@ -1,0 +1,1 @@
+"""A tab's state on the server: messages in, replies out."""

@@ -1,0 +1,239 @@
+// The plane: its viewport, the points, and the traces of the frame shown.
+
+import { button, el } from "../dom.js";
+import { Figure, tracesAt } from "./figure.js";
+import { holdsAny, steadied } from "./framing.js";
+import { Handles } from "../input/handles.js";
+import { handleTrace, markerStyle, showLegend } from "./legend.js";
+import { ALERT, MUTED } from "./look.js";
+import { markersOf, paintMarkers } from "./markers.js";
+
+/** @typedef {import("./look.js").Look} Look */
+
+const KEPT = { name: "Kept line", mode: "lines", line: { color: MUTED, width: 2.5, dash: "dashdot" } };
+const FINEST_CUT = 1 / 10;
+const ZOOM_LIMITS = [1e-4, 100];
+// The kept line. It stays from one method to the next, and through a reload.
+export const ghost = { space: "", traces: /** @type {Trace[]} */ ([]) };
+
+export class Plane {
+  canvas = el("canvas", { class: "layer" });
+  /** Lies exactly over the axes' inside, and takes the pointer. */
+  surface = el("div", { class: "surface", "data-testid": "plane" });
+  element = el("div", { class: "figure plane" });
+  legend = el("ul", { class: "legend", "aria-label": "Legend" });
+  /** What must be in sight. Equal scales may show more. @type {Box} */
+  wanted = [0, 1, 0, 1];
+  /** @type {Point[]} */
+  points = [];
+  /** @type {Frame | undefined} */
+  frame;
+  /** @type {Picture} */
+  picture = /** @type {any} */ (undefined);
+  /** @type {Look} */
+  look = /** @type {any} */ (undefined);
+  /** @type {Panel | undefined} */
+  panel;
+  viewChanged = () => {};
+  #zoomed = false;
+
+  /** @param {((edit: Edit) => void) | undefined} send */
+  constructor(send) {
+    this.figure = new Figure(this.element, () => this.picture && this.view(this.wanted));
+    this.figure.under.after(this.canvas);
+    this.element.append(this.surface);
+    this.handles = new Handles(this.figure, send);
+    const zoomers = [
+      button("Zoom in", () => this.zoom(1 / 1.5), { icon: "add", help: "Zoom in (or Ctrl and the wheel)" }),
+      button("Zoom out", () => this.zoom(1.5), { icon: "minus" }),
+      button("Whole picture", () => this.#showWhole(), { icon: "whole" }),
+    ];
+    if (send) this.element.append(el("div", { class: "zoom" }, ...zoomers));
+  }
+
+  /**
+   * @param {Picture} picture
+   * @param {Panel | undefined} panel
+   * @param {Edit[]} pending
+   * @param {Look} look
+   */
+  show(picture, panel, pending, look) {
+    const { home, space, anchor, axis, handles } = picture.plane;
+    if (space !== this.picture?.plane.space) [this.wanted, this.#zoomed] = [home, false];
+    else if (anchor !== this.picture.plane.anchor && !(this.#zoomed && holdsAny(this.wanted, picture))) {
+      [this.wanted, this.#zoomed] = [steadied(this.wanted, picture), false];
+    }
+    if (axis !== null) this.wanted = [this.wanted[0], this.wanted[1], home[2], home[3]];
+    if (space !== ghost.space) ghost.traces = [];
+    Object.assign(this, { picture, panel, look });
+    const { x, y, label } = picture.points;
+    this.points = x.map((across, row) => ({ x: across, y: y?.[row] ?? this.lineHeight, label: label[row], row }));
+    for (const edit of pending) this.#anticipate(edit);
+    if (!this.figure.width) this.figure.measure();
+    this.#fitAxes();
+    this.handles.show([...handles, ...(panel?.handles ?? [])], !pending.length, look);
+    this.#showLegend();
+  }
+
+  /** On a line the points lie in a row under the curves. */
+  get lineHeight() {
+    return this.picture.plane.home[2] / 2;
+  }
+
+  /** Shows an edit before the server has answered it. @param {Edit} edit */
+  preview(edit) {
+    this.#anticipate(edit);
+    // After the edit has left, so that the server need not wait for this.
+    const from = edit.type === "add" ? this.points.length - edit.spots.length : 0;
+    queueMicrotask(() => setTimeout(() => this.paint(from)));
+  }
+
+  /** @param {Edit} edit */
+  #anticipate({ type, spots, label, from, to }) {
+    const placed = (/** @type {Spot} */ [x, y]) => ({ x, y: this.picture.points.y ? y : this.lineHeight });
+    if (type === "add") for (const spot of spots) this.points.push({ ...placed(spot), label, row: -1 });
+    if (type === "move") {
+      const { x, y } = placed(from);
+      const point = this.points.findLast((other) => other.x === x && other.y === y && other.label === label);
+      if (point) Object.assign(point, placed(to));
+    }
+  }
+
+  /**
+   * @param {Frame | undefined} frame
+   * @param {Frame} [before]
+   * @param {number} [share]
+   */
+  draw(frame, before, share) {
+    if (frame !== this.frame || !frame) {
+      this.frame = frame;
+      this.paint();
+      this.#dimAbsent();
+    }
+    this.figure.drawOver(this.traces(frame, before, share), this.look);
+  }
+
+  /**
+   * @param {Frame | undefined} frame
+   * @param {Frame} [before]
+   * @param {number} [share]
+   */
+  traces(frame, before, share) {
+    const { still, moving } = this.picture.plane;
+    const animated = frame ? tracesAt(moving, frame.plane, before?.plane, share) : [];
+    return [...still, ...ghost.traces, ...animated, ...(this.panel?.plane ?? [])];
+  }
+
+  /** @param {number} from the first point to paint, if the earlier ones are on the canvas already */
+  paint(from = 0) {
+    const { canvas, figure } = this;
+    const [width, height] = [figure.width, figure.height].map((size) => Math.round(size * devicePixelRatio));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    if (!from) pen.clearRect(0, 0, width, height);
+    const markers = markersOf(this.points, this.picture, this.frame, this.look).slice(from);
+    paintMarkers(pen, markers, figure, this.look, devicePixelRatio);
+  }
+
+  #showLegend() {
+    const { classes, plane } = this.picture;
+    const shown = plane.labelled ? classes.filter(({ legend }) => legend !== null) : [];
+    const styles = [
+      ...shown.map(({ legend, colour, symbol }) => markerStyle(legend ?? "", colour, symbol)),
+      ...(typeof this.picture.frames[0]?.rings === "string" ? [markerStyle(plane.rings, ALERT, "circle-open")] : []),
+      ...plane.moving,
+      ...[...plane.still, ...ghost.traces, ...(this.panel?.plane ?? [])].map(({ style }) => style),
+      ...this.handles.handles.map((handle) => handleTrace(handle).style),
+    ];
+    showLegend(this.legend, styles, this.look);
+  }
+
+  /** The legend holds still through a run, and dims what this step does not draw. */
+  #dimAbsent() {
+    const traces = this.traces(this.frame);
+    for (const entry of this.legend.querySelectorAll("li")) {
+      const own = traces.filter(({ style }) => style.name === entry.title);
+      entry.classList.toggle("absent", own.length > 0 && own.every(({ xy }) => !xy[0].length));
+    }
+  }
+
+  get hasGhost() {
+    return ghost.traces.length > 0;
+  }
+
+  toggleGhost() {
+    const keepable = this.hasGhost ? [] : this.traces(this.frame).filter(({ style }) => style.meta?.keep);
+    ghost.space = this.picture.plane.space;
+    ghost.traces = keepable.map(({ xy }, index) => ({ style: { ...KEPT, name: index ? "" : KEPT.name }, xy }));
+    this.#showLegend();
+    this.draw(this.frame);
+  }
+
+  /** @returns {Box} */
+  get visible() {
+    const [across, up] = this.figure.axes;
+    return [...across.range, ...up.range];
+  }
+
+  /** Shapes are cut to a box around the view. It no longer serves if the view leaves it or is tiny in it. */
+  get needsNewCut() {
+    if (!this.figure.visible) return false;
+    const { cut, axis } = this.picture.plane;
+    const { visible } = this;
+    const within = (/** @type {number} */ low) => visible[low] >= cut[low] && visible[low + 1] <= cut[low + 1];
+    const share = (/** @type {number} */ low) => (visible[low + 1] - visible[low]) / (cut[low + 1] - cut[low]);
+    const sides = axis === null ? [0, 2] : [0];
+    return !sides.every(within) || Math.max(...sides.map(share)) < FINEST_CUT;
+  }
+
+  /** @param {Box} box */
+  view(box) {
+    const onLine = this.picture.plane.axis !== null;
+    this.wanted = onLine ? [box[0], box[1], this.wanted[2], this.wanted[3]] : box;
+    this.#fitAxes();
+    this.handles.place();
+    this.paint();
+    this.figure.drawOver(this.traces(this.frame), this.look);
+    this.viewChanged();
+  }
+
+  /**
+   * @param {number} factor
+   * @param {Spot} [about]
+   */
+  zoom(factor, about) {
+    const [left, right, bottom, top] = this.visible;
+    const [x, y] = about ?? [(left + right) / 2, (bottom + top) / 2];
+    const { home } = this.picture.plane;
+    const size = (factor * (right - left)) / (home[1] - home[0]);
+    if (size < ZOOM_LIMITS[0] || size > ZOOM_LIMITS[1]) return;
+    this.#zoomed = true;
+    this.view([x + (left - x) * factor, x + (right - x) * factor, y + (bottom - y) * factor, y + (top - y) * factor]);
+  }
+
+  #showWhole() {
+    this.#zoomed = false;
+    this.view(this.picture.plane.home);
+  }
+
+  #fitAxes() {
+    const { figure, look } = this;
+    const { titles, equal } = this.picture.plane;
+    const [left, right, bottom, top] = this.wanted;
+    figure.makeRoom({ title: "", range: [bottom, top] }, look);
+    if (!figure.visible) return;
+    let [across, up] = [(right - left) / 2, (top - bottom) / 2];
+    if (equal) {
+      const shape = figure.innerWidth / figure.innerHeight;
+      [across, up] = [Math.max(across, up * shape), Math.max(up, across / shape)];
+    }
+    const [x, y] = [(left + right) / 2, (bottom + top) / 2];
+    figure.axes = [
+      { title: titles[0], range: [x - across, x + across] },
+      { title: titles[1], range: [y - up, y + up] },
+    ];
+    const { l, r, t, b } = figure.margin;
+    this.surface.style.inset = `${t}px ${r}px ${b}px ${l}px`;
+    figure.drawUnder([], look);
+  }
+}

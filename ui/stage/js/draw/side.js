@@ -1,0 +1,113 @@
+// The column beside the plane: the verdict, the step card and the linked panel.
+
+import { showCard, shrinkToFit } from "./card.js";
+import { button, el, refill } from "../dom.js";
+import { isDragging } from "../input/drag.js";
+import { Figure, tracesAt } from "./figure.js";
+import { Handles } from "../input/handles.js";
+import { handleTrace, showLegend } from "./legend.js";
+
+const SOON_MS = 40;
+const DRAG_MS = 400;
+
+export class Side {
+  sentence = el("p", { role: "status", "aria-live": "polite", "data-testid": "verdict" });
+  extras = el("div", { class: "extras" });
+  verdict = el("div", { class: "verdict" }, this.sentence, this.extras);
+  card = el("section", { class: "card step", "data-testid": "step-card", "aria-label": "This step", tabindex: "0" });
+  tabs = el("div", { class: "tabs", role: "group", "aria-label": "Linked panels" });
+  panelCard = el("section", { class: "card", "data-testid": "panel-card", "aria-label": "Panel", tabindex: "0" });
+  chart = el("div", { class: "figure", "data-testid": "panel-chart" });
+  legend = el("ul", { class: "legend", "aria-label": "Legend of the panel" });
+  caption = el("p", { class: "caption" });
+  linked = el("div", { class: "linked" }, this.tabs, this.panelCard, this.chart, this.legend, this.caption);
+  element = el("div", { class: "side" }, this.verdict, this.card, this.linked);
+  /** @type {{ slug: string, chart: Chart, look: import("./look.js").Look, answered: boolean } | undefined} */
+  #open;
+  /** @type {Frame | undefined} */
+  #frame;
+  /** @type {object | undefined} */
+  #drawn;
+  #timer = 0;
+
+  /**
+   * @param {((edit: Edit) => void) | undefined} send
+   * @param {(slug: string) => void} openTab
+   */
+  constructor(send, openTab) {
+    this.send = send;
+    this.openTab = openTab;
+    this.figure = new Figure(this.chart, () => this.#drawChart());
+    this.handles = new Handles(this.figure, send);
+    const fitAnew = () => this.fitAnew();
+    // The verdict's box changes with the column's width and type size, but not with the card's height.
+    new ResizeObserver(() => requestAnimationFrame(fitAnew)).observe(this.verdict);
+    document.fonts.addEventListener("loadingdone", fitAnew);
+  }
+
+  fitAnew() {
+    this.card.style.removeProperty("--tallest");
+    [this.card, this.panelCard].forEach(shrinkToFit);
+  }
+
+  /**
+   * @param {Picture} picture
+   * @param {string} slug
+   * @param {boolean} answered
+   * @param {import("./look.js").Look} look
+   */
+  show({ verdict, notes, tabs, panels }, slug, answered, look) {
+    const { send } = this;
+    this.verdict.dataset.tone = verdict.tone;
+    refill(this.sentence, verdict.text, () => [verdict.text]);
+    refill(this.extras, [verdict.offers, notes], () => [
+      ...(send ? verdict.offers : []).map(({ label, options }) =>
+        button(label, () => send?.({ type: "options", options }), { kind: "offer" }),
+      ),
+      ...notes.map((note) => el("p", { class: "caption" }, note)),
+    ]);
+    refill(this.tabs, tabs, () => tabs.map((tab) => button(tab.title, () => this.openTab(tab.slug))));
+    tabs.forEach((tab, index) => (this.tabs.children[index].ariaPressed = String(tab.slug === slug)));
+    const { chart, card, caption } = panels[slug];
+    this.linked.hidden = !tabs.length;
+    this.chart.hidden = this.legend.hidden = !chart;
+    refill(this.caption, caption, () => [caption]);
+    showCard(this.panelCard, card, look);
+    this.#open = chart ? { slug, chart, look, answered } : undefined;
+    if (!chart) return;
+    const fixed = [...chart.still, ...chart.handles.map(handleTrace)].map(({ style }) => style);
+    showLegend(this.legend, [...(chart.surface ? [chart.surface] : []), ...fixed, ...chart.moving], look);
+  }
+
+  /**
+   * @param {Frame | undefined} frame
+   * @param {import("./look.js").Look} look
+   */
+  draw(frame, look) {
+    this.#frame = frame;
+    showCard(this.card, frame?.card, look);
+    if (this.#timer) return;
+    // The plane goes to the screen first. New axes are slow to draw, so during a drag they follow seldom.
+    const wait = this.#open === this.#drawn || this.handles.held ? 0 : isDragging() ? DRAG_MS : SOON_MS;
+    this.#timer = window.setTimeout(() => {
+      this.#timer = 0;
+      this.#drawChart();
+    }, wait);
+  }
+
+  #drawChart() {
+    this.#drawn = this.#open;
+    if (!this.#open) return;
+    const { slug, chart, look, answered } = this.#open;
+    const paths = this.#frame?.panels[slug];
+    // Axes that moved under a dragged handle would feed back into the drag.
+    if (!this.handles.held) {
+      this.figure.axes = [chart.x, chart.y];
+      this.figure.makeRoom(chart.y, look);
+    }
+    const surface = chart.surface && { ...chart.surface, z: this.#frame?.heights[slug] ?? chart.surface.z };
+    this.figure.drawUnder(chart.still, look, surface);
+    this.figure.drawOver(paths ? tracesAt(chart.moving, paths) : [], look);
+    this.handles.show(chart.handles, answered, look);
+  }
+}

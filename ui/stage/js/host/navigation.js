@@ -1,0 +1,94 @@
+// Keeps Streamlit's page, the visitor's and the address together, whichever of them moves first.
+
+import { followInAddress, hostQuery } from "./address.js";
+import { shutPhoneMenu } from "./present.js";
+
+const PATIENCE_MS = 3000;
+
+export class Navigation {
+  /** @type {string[]} */
+  #locations = [];
+  /** Where Streamlit was at its last rerun. */
+  #shown = "";
+  /** Until then, Streamlit is taken to be on its way to the line's location. */
+  #dueBy = 0;
+
+  /**
+   * @param {URL} root
+   * @param {import("./line.js").Line} line
+   * @param {import("./channel.js").Channel} channel
+   */
+  constructor(root, line, channel) {
+    this.root = root;
+    this.line = line;
+    channel.isHeld = () => this.#isUnderWay;
+    // The picture need not wait for Streamlit: the server hears of a link as it is clicked.
+    addEventListener("click", (event) => this.#onClick(event), { capture: true });
+    addEventListener("popstate", ({ isTrusted }) => isTrusted && this.#lead(this.#locationOf(location)));
+  }
+
+  get #isUnderWay() {
+    return performance.now() < this.#dueBy;
+  }
+
+  /** @param {News} news */
+  hear({ location, locations }) {
+    const before = this.#shown;
+    [this.#shown, this.#locations] = [location, locations];
+    if (location !== before) shutPhoneMenu();
+    if (!before) return;
+    if (location === this.line.location) this.#dueBy = 0;
+    else if (this.#isUnderWay) return;
+    else if (location === before) this.#moveStreamlit();
+    else this.#lead(location);
+    if (this.line.reply) this.#showAddress(this.line.reply);
+  }
+
+  /** A lesson, a scene file, a key or an undo may have taken the visitor elsewhere. @param {Reply} reply */
+  follow(reply) {
+    if (reply.location !== this.line.location && !this.line.outbox.pending.length) {
+      this.line.location = reply.location;
+      this.#moveStreamlit();
+    }
+    this.#showAddress(reply);
+  }
+
+  /** @param {Reply} reply */
+  #showAddress(reply) {
+    if (reply.location === this.#locationOf(location) && reply.location !== "lessons") followInAddress(reply.address);
+  }
+
+  /** @param {MouseEvent} click */
+  #onClick({ target, ctrlKey, metaKey, shiftKey }) {
+    const link = /** @type {Element} */ (target).closest("a");
+    if (link?.origin !== location.origin || link.target === "_blank" || ctrlKey || metaKey || shiftKey) return;
+    this.#lead(this.#locationOf(link), new URLSearchParams(link.search).get("lesson"));
+  }
+
+  /**
+   * @param {string | undefined} location
+   * @param {string | null} [lesson]
+   */
+  #lead(location, lesson) {
+    if (!location || location === this.line.location) return;
+    this.line.location = location;
+    this.#dueBy = location === this.#shown ? 0 : performance.now() + PATIENCE_MS;
+    this.line.send(lesson ? { type: "lesson", slug: lesson } : { type: "go", location });
+  }
+
+  /** Streamlit follows the address, as it does after Back. */
+  #moveStreamlit() {
+    const wanted = this.line.location;
+    this.#dueBy = performance.now() + PATIENCE_MS;
+    if (wanted !== this.#locationOf(location)) {
+      history.pushState({}, "", new URL(`${wanted === "start" ? "." : wanted}?${hostQuery()}`, this.root));
+    }
+    dispatchEvent(new PopStateEvent("popstate"));
+  }
+
+  /** @param {{ pathname: string }} address */
+  #locationOf({ pathname }) {
+    const slug = [pathname, `${pathname}/`].includes(this.root.pathname) ? "start" : pathname.split("/").at(-1);
+    return this.#locations.find((known) => known === slug);
+  }
+}
