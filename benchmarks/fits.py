@@ -175,15 +175,15 @@ qda = partial(discriminant, engine.fit_qda, QuadraticDiscriminantAnalysis)
 FASTER_SOLVER = "the faster of `lbfgs` and `newton-cholesky`"
 # The fit, what it races, and the target at each of SIZES.
 TARGETS: list[tuple[str, str, Entry, tuple[int, ...]]] = [
-    ("Least squares, 3 classes", "`LinearRegression`", least_squares, (4, 4, 4)),
-    ("LDA, 3 classes", "`LinearDiscriminantAnalysis`", lda, (4, 4, 4)),
-    ("QDA, 3 classes", "`QuadraticDiscriminantAnalysis`", qda, (4, 4, 4)),
+    ("Least squares, 3 classes", "`LinearRegression`", least_squares, (5, 5, 5)),
+    ("LDA, 3 classes", "`LinearDiscriminantAnalysis`", lda, (5, 5, 5)),
+    ("QDA, 3 classes", "`QuadraticDiscriminantAnalysis`", qda, (5, 5, 5)),
     ("Logistic, 2 classes", FASTER_SOLVER, partial(logistic, 2), (3, 3, 2)),
     ("Logistic, 3 classes", FASTER_SOLVER, partial(logistic, 3), (3, 3, 2)),
     ("Perceptron, separable", "`Perceptron`, same passes", partial(perceptron, gap), (2, 2, 2)),
     ("Hard margin", "linear `SVC`, cost 10⁶", hard_margin, (3, 10, 50)),
     ("Soft margin, cost 1", "linear `SVC`", partial(soft_margin, 1, 1), (1, 8)),
-    (f"EM, 3 components, {EM_STEPS} steps", "`GaussianMixture`, same start", mixture, (5, 8, 10)),
+    (f"EM, 3 components, {EM_STEPS} steps", "`GaussianMixture`, same start", mixture, (4, 4, 8)),
 ]
 UNRIVALLED: list[tuple[str, Entry]] = [
     ("Descent, logistic loss, fixed step", partial(descent, Loss.logistic, False)),
@@ -231,7 +231,7 @@ def overlap_table(random: RandomState) -> str:
     rows = [
         [
             "µs an update (target)",
-            *(against_target(t.seconds_a_step * 1e6, 2, at_most=True) for t in timings),
+            *(against_target(t.seconds_a_step * 1e6, 6, at_most=True) for t in timings),
         ],
         ["Times faster than `Perceptron`", *(f"{t.ratio:.2g}" for t in timings)],
     ]

@@ -1,5 +1,6 @@
 """What all classifiers share: each scores every class, and the largest score wins."""
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
@@ -13,7 +14,7 @@ from .run import Array
 class Classifier(ABC):
     @abstractmethod
     def scores(self, x: ArrayLike) -> Array:
-        """(n, K) scores. Their differences are linear in x, or quadratic for QDA."""
+        """(n, K) scores."""
 
     def predict(self, x: ArrayLike) -> Array:
         """(n,) class codes. A tie goes to the first class."""
@@ -31,7 +32,9 @@ class Hyperplane(Classifier):
 
     def value(self, x: ArrayLike) -> Array:
         """(n,) values of f."""
-        return np.asarray(as_points(x, columns=len(self.coef) - 1) @ self.coef[1:] + self.coef[0])
+        return np.asarray(
+            as_points(x, columns=len(self.coef) - 1, limit=math.inf) @ self.coef[1:] + self.coef[0]
+        )
 
     def scores(self, x: ArrayLike) -> Array:
         value = self.value(x)

@@ -12,10 +12,12 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import ndtr
 
 from .classifier import Classifier, Hyperplane, signs
 from .methods.discriminant import Gaussians
 from .numerics.inputs import as_points
+from .numerics.tolerances import EQUAL, ROUNDING
 from .run import Array
 
 
@@ -52,11 +54,6 @@ def _turns(noise: Noise, period: int = 2) -> Array:
     return np.arange(len(noise.normal)) % period
 
 
-def _tail(z: float) -> float:
-    """P(Z > z) for a standard normal Z."""
-    return math.erfc(z / math.sqrt(2)) / 2
-
-
 def _integrated_error(log_joint: Callable[[Array], list[Array]]) -> float:
     """The mass of every class but the likeliest, summed over a grid that holds all the overlap."""
     step = 0.11
@@ -84,7 +81,9 @@ class Cloud(NamedTuple):
 
 
 def _gaussians(clouds: tuple[Cloud, ...], priors: list[float]) -> Gaussians:
-    return Gaussians(priors, [c.mean for c in clouds], [c.factor @ c.factor.T for c in clouds])
+    means = np.array([cloud.mean for cloud in clouds], dtype=float)
+    covariances = np.array([cloud.factor @ cloud.factor.T for cloud in clouds])
+    return Gaussians(np.array(priors), means, covariances, bool((covariances != covariances[0]).any()))
 
 
 def _log_joint(rule: Gaussians, x: Array) -> list[Array]:
@@ -107,7 +106,7 @@ class Clouds:
     def draw(self, noise: Noise) -> tuple[Array, Array]:
         y = _turns(noise, len(self.clouds))
         if self.share is not None:
-            owed = np.ceil(np.arange(len(y) + 1) * self.share - 1e-9)
+            owed = np.ceil(np.arange(len(y) + 1) * self.share - EQUAL)
             y = 1 - np.diff(owed).astype(np.intp)
         return _scatter(self.clouds, y, noise), y
 
@@ -121,7 +120,7 @@ class Clouds:
         if not apart:
             return Truth(rule, 1, min(priors))
         tilt = math.log(priors[0] / priors[1]) / apart
-        return Truth(rule, 1, priors[0] * _tail(apart / 2 + tilt) + priors[1] * _tail(apart / 2 - tilt))
+        return Truth(rule, 1, priors[0] * ndtr(-apart / 2 - tilt) + priors[1] * ndtr(-apart / 2 + tilt))
 
 
 @dataclass(frozen=True)
@@ -179,7 +178,7 @@ class Skewed:
         return np.column_stack([np.exp(signs(y) + self.skew * noise.normal[:, 0]), noise.normal[:, 1]]), y
 
     def truth(self) -> Truth:
-        return Truth(Hyperplane(np.array([-1.0, 1.0, 0.0])), 1, _tail(1 / self.skew))
+        return Truth(Hyperplane(np.array([-1.0, 1.0, 0.0])), 1, ndtr(-1 / self.skew))
 
 
 @dataclass(frozen=True)
@@ -194,7 +193,7 @@ class Xor:
         return corners[_turns(noise, 4)] + self.deviation * noise.normal, _turns(noise)
 
     def truth(self) -> Truth:
-        flip = _tail(self.CORNER / self.deviation) if self.deviation else 0.0
+        flip = ndtr(-self.CORNER / self.deviation) if self.deviation else 0.0
         return Truth(Formula(lambda x: [x[:, 0] * x[:, 1], np.zeros(len(x))]), 2, 2 * flip * (1 - flip))
 
 
@@ -217,7 +216,7 @@ class Rings:
     def truth(self) -> Truth:
         inner, outer = self.RADII
         rule = Formula(lambda x: [inner * outer - (x**2).sum(axis=1), np.zeros(len(x))])
-        return Truth(rule, 2, _tail(math.log(outer / inner) / (2 * self.blur)))
+        return Truth(rule, 2, ndtr(-math.log(outer / inner) / (2 * self.blur)))
 
 
 @dataclass(frozen=True)
@@ -236,13 +235,13 @@ class Moons:
     def draw(self, noise: Noise) -> tuple[Array, Array]:
         y = _turns(noise)
         position, chance = noise.uniform.T
-        angle = math.pi * position + self.SOFTNESS * np.log((chance + 1e-12) / (1 - chance))
+        angle = math.pi * position + self.SOFTNESS * np.log((chance + ROUNDING) / (1 - chance))
         moon = _polar(self.RADIUS * np.exp(self.blur * noise.normal[:, 0]), angle) + self.CENTRE
         return moon * signs(y)[:, None], y
 
     def _log_density(self, x: Array) -> Array:
         across, up = x[:, 0] - self.CENTRE[0], x[:, 1] - self.CENTRE[1]
-        log_radius = np.log(across**2 + up**2 + 1e-12) / 2
+        log_radius = np.log(across**2 + up**2 + ROUNDING) / 2
         z = (log_radius - math.log(self.RADIUS)) / self.blur
         radial = -(z**2) / 2 - math.log(self.blur * math.sqrt(math.tau)) - 2 * log_radius
         past_tip = (np.abs(np.arctan2(across, up)) - math.pi / 2) / self.SOFTNESS

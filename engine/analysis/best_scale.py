@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..classifier import signs
-from ..methods.losses import Loss, _values, line_search
+from ..methods.losses import Loss, line_search, loss_values
 from ..methods.perceptron import is_mistake
 from ..numerics.inputs import LARGEST, as_finite
 from ..numerics.two_class import (
@@ -38,7 +38,7 @@ def best_scale_risk(loss: Loss, coef: ArrayLike, x: ArrayLike, y: ArrayLike) -> 
         return math.log(2) * int((margins == 0).sum())
     if loss not in (Loss.zero_one, Loss.perceptron):
         margins *= line_search(loss, np.zeros_like(margins), margins)
-    return float(_values(loss, margins).sum())
+    return float(loss_values(loss, margins).sum())
 
 
 def soft_objective_at_best_scale(coef: ArrayLike, x: ArrayLike, y: ArrayLike, cost: float) -> float:

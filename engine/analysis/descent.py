@@ -1,15 +1,17 @@
-"""Where the risk was heading when a descent ran out of steps."""
+"""The risk and its gradient at any line, and where the risk was heading when a descent ran out of steps."""
 
 from enum import Enum, auto
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..methods.losses import Loss, _values, slopes
+from ..methods import descent
+from ..methods.losses import Loss, loss_values, slopes
 from ..methods.perceptron import is_mistake
 from ..numerics.conditioning import batches
 from ..numerics.inputs import as_finite
-from ..numerics.two_class import ROUNDING, as_rows, as_two_classes, signed_points, weighted_sum
+from ..numerics.tolerances import ROUNDING
+from ..numerics.two_class import as_rows, as_two_classes, signed_points
 from ..run import Array
 
 # Iterates in a row that are compared. Spaced ones could all land on the same side of a zigzag.
@@ -48,7 +50,7 @@ def risks(loss: Loss, coefs: ArrayLike, x: ArrayLike, y: ArrayLike) -> Array:
         if loss is Loss.zero_one:  # with the perceptron's rule for ties
             totals[some] = is_mistake(lines[some], signed) @ ones
         else:
-            totals[some] = _values(loss, lines[some] @ signed) @ ones
+            totals[some] = loss_values(loss, lines[some] @ signed) @ ones
     return totals
 
 
@@ -56,4 +58,4 @@ def gradient(loss: Loss, coef: ArrayLike, x: ArrayLike, y: ArrayLike, intercept:
     """(p+1,) ∇L = Σ l′(mᵢ)yᵢ(1, xᵢ). Without an intercept, entry 0 is 0."""
     signed = signed_points(*as_two_classes(x, y))
     signed[0] *= intercept
-    return weighted_sum(signed, slopes(Loss(loss), as_finite(coef, "coef", (len(signed),)), signed))
+    return descent.gradient(signed, slopes(Loss(loss), as_finite(coef, "coef", (len(signed),)), signed))

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..methods.logistic import Logistic, LogisticRun
+from ..methods.logistic import Iterate, Logistic, LogisticRun, Problem, gradient, hessian, likelihood
 from ..numerics.affine import one_hot
-from ..numerics.conditioning import Whitened, batches, bounded, whiten
-from ..numerics.inputs import as_finite, as_labelled
+from ..numerics.conditioning import Whitened, batches, whiten
+from ..numerics.densities import softmax
+from ..numerics.inputs import LARGEST, as_finite, as_labelled
+from ..numerics.tolerances import SINGULAR
 from ..run import Array
-from ..solvers.newton import Iterate, Problem, gradient, hessian, likelihood
 
 MOST_DIGITS = 16
 
@@ -26,7 +27,7 @@ class NewtonStep:
     @property
     def gradient(self) -> Array:
         """Like `coef`."""
-        return gradient(self.design, self.targets, self.prob)
+        return gradient(self.design, self.targets, self.prob).reshape(-1, len(self.design))
 
     @property
     def hessian(self) -> Array:
@@ -55,7 +56,9 @@ def newton_direction(model: Logistic, x: ArrayLike, y: ArrayLike) -> Array | Non
         return None
     data, problem, at = whitened
     direction = problem.direction(at)
-    return None if direction.shortened or not at.hessian.any() else data.to_raw(direction.step)
+    if direction.shortened or not at.hessian.any():
+        return None
+    return data.to_raw(direction.step.reshape(model.coef.shape))
 
 
 def along_direction(
@@ -63,19 +66,14 @@ def along_direction(
 ) -> tuple[Array, Array]:
     """log L at β + t·direction for each t, and the parabola that Newton takes it to be."""
     points, targets = _checked(model, x, y)
-    times = bounded(as_finite(t, "t", (np.size(t),)), "t")
+    times = as_finite(t, "t", (np.size(t),), LARGEST)
     scores = model.scores(points).T
     moves = Logistic(as_finite(direction, "direction", model.coef.shape)).scores(points).T
 
-    own, own_moves = (np.einsum("kn,kn->n", targets, each) for each in (scores, moves))
     curve = np.zeros(len(times))
     for block in batches(len(points), len(times) * len(scores)):
-        trial = times[:, None] * moves[:, None, block]  # (K, t, points)
-        trial += scores[:, None, block]
-        top = trial.max(axis=0)
-        trial -= top
-        log_total = np.log(np.exp(trial, out=trial).sum(axis=0))
-        curve += (own[block] + times[:, None] * own_moves[block] - top - log_total).sum(axis=1)
+        trial = scores[:, None, block] + times[:, None] * moves[:, None, block]  # (K, t, points)
+        curve += np.vecdot(targets[:, None, block], trial - softmax(trial)[1]).sum(axis=0)
 
     value, prob = likelihood(scores, targets)
     deviations = moves - (prob * moves).sum(axis=0)
@@ -90,7 +88,7 @@ def standard_errors(model: Logistic, x: ArrayLike, y: ArrayLike) -> Array | None
         return None
     data, problem, at = whitened
     curvatures, axes = problem.curvatures(at)
-    if curvatures[0] <= 1e-28 * max(curvatures[-1], 1):
+    if curvatures[0] <= SINGULAR * max(curvatures[-1], 1):
         return None
     # Each axis of H adds an independent error to β.
     errors = data.to_raw((axes / np.sqrt(curvatures)).T.reshape(-1, *model.coef.shape))
@@ -112,7 +110,7 @@ def _checked(model: Logistic, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]
     points, codes, _ = as_labelled(x, y, most_classes=k)
     if points.shape[1] != model.coef.shape[1] - 1 or not len(points):
         raise ValueError(f"x must have points in {model.coef.shape[1] - 1} columns, not {points.shape}")
-    return bounded(points), one_hot(codes, k)
+    return points, one_hot(codes, k)
 
 
 def _whitened(model: Logistic, points: Array, targets: Array) -> tuple[Whitened, Problem, Iterate] | None:

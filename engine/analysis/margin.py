@@ -7,19 +7,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..methods.margin import Band, MarginRun, hulls_come_apart
-from ..numerics.conditioning import EPS, batches
+from ..methods.margin import Band, MarginRun, hulls_come_apart, is_separable
+from ..numerics.conditioning import batches
 from ..numerics.inputs import as_count, as_finite
+from ..numerics.tolerances import DECIMAL_ERROR, ROUGHLY_EQUAL, SOLVE_ERROR, TINY
 from ..numerics.two_class import as_positive, as_rows, as_two_classes, has_both_classes, middle, signed_points
 from ..run import Array
-from ..solvers.nearest_points import is_separable
 
 OUTSIDE, ON_EDGE, INSIDE = 0, 1, 2
 
 
 @dataclass(frozen=True, eq=False)
 class KuhnTucker:
-    """At the optimum primal = dual and the three residuals are 0."""
+    """At the optimum primal = dual and the two residuals are 0."""
 
     margins: Array  # yᵢf(xᵢ)
     slack: Array  # ξᵢ = max(0, 1 − yᵢf(xᵢ))
@@ -28,7 +28,6 @@ class KuhnTucker:
     dual: float
     stationarity: float  # ‖β − Σλᵢyᵢxᵢ‖
     balance: float  # Σλᵢyᵢ
-    complementarity: float  # the largest λᵢ(yᵢf(xᵢ) − 1 + ξᵢ) or (cost − λᵢ)ξᵢ
 
 
 class Walk(NamedTuple):
@@ -51,7 +50,7 @@ def walk_of(run: MarginRun, x: ArrayLike, y: ArrayLike) -> Walk:
     else:
         # β is exact where a difference of near points is not.
         gaps[-1] = run.model.coef[1:]
-    directions = gaps / np.maximum(np.linalg.norm(gaps, axis=1, keepdims=True), 1e-300)
+    directions = gaps / np.maximum(np.linalg.norm(gaps, axis=1, keepdims=True), TINY)
     return Walk(pairs, distances, directions, *empty_bands(directions, x, y))
 
 
@@ -125,21 +124,18 @@ def kuhn_tucker(model: Band, x: ArrayLike, y: ArrayLike, cost: float | None = No
     points, sign = as_two_classes(x, y)
     beta, multipliers = model.coef[1:], as_finite(model.multipliers, "multipliers", sign.shape)
     margins = sign * model.value(points)
-    doubt = 1e-8 + 8 * EPS * (np.abs(points) @ np.abs(beta))
+    doubt = ROUGHLY_EQUAL + 2 * DECIMAL_ERROR * (np.abs(points) @ np.abs(beta))
     kinds = np.where(np.abs(margins - 1) <= doubt, ON_EDGE, np.where(margins > 1, OUTSIDE, INSIDE))
     slack = np.where(kinds == INSIDE, 1 - margins, 0.0)
     # Σλᵢyᵢ = 0 lets us centre, without which timestamps would drown Σλᵢyᵢxᵢ in rounding.
     signed = signed_points(points, sign, middle(points))
     sums = signed @ multipliers
     # In a column of huge values, that sum's rounding alone would swamp the dual.
-    rounding = 1e-11 * (np.abs(signed[1:]) @ multipliers)
+    rounding = SOLVE_ERROR * (np.abs(signed[1:]) @ multipliers)
     dual_beta = np.where(np.abs(sums[1:] - beta) <= rounding, beta, sums[1:])
     primal = beta @ beta / 2
-    products = multipliers * (margins - 1)
     if cost is not None:
-        cost = as_positive(cost, "cost")
-        primal += cost * slack.sum()
-        products = np.concatenate([products + multipliers * slack, (cost - multipliers) * slack])
+        primal += as_positive(cost, "cost") * slack.sum()
     return KuhnTucker(
         margins,
         slack,
@@ -148,7 +144,6 @@ def kuhn_tucker(model: Band, x: ArrayLike, y: ArrayLike, cost: float | None = No
         dual=float(multipliers.sum() - dual_beta @ dual_beta / 2),
         stationarity=math.hypot(*(beta - sums[1:])),
         balance=float(sums[0]),
-        complementarity=float(np.abs(products).max()),
     )
 
 

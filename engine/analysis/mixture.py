@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from ..methods.mixture import Mixture, MixtureRun, Parameters, log_joint
 from ..numerics.densities import finite_exp, softmax
 from ..numerics.inputs import as_finite
+from ..numerics.tolerances import SAME_LOG_LIKELIHOOD, SAME_OPTIMUM
 from ..run import Array, Outcome
 
 
@@ -62,13 +63,13 @@ def bound_along(old: Mixture, new: Mixture, x: ArrayLike, t: ArrayLike) -> tuple
     return times, log_likelihoods, bounds
 
 
-def distinct_optima(runs: Iterable[MixtureRun], within: float = 1e-3) -> list[tuple[float, int]]:
+def distinct_optima(runs: Iterable[MixtureRun]) -> list[tuple[float, int]]:
     """(log L, how many runs reached it) for the converged runs, best first."""
     finals = [float(run.log_likelihoods[-1]) for run in runs if run.outcome is Outcome.converged]
     optima: list[tuple[float, int]] = []
     for value in sorted(finals, reverse=True):
         # Runs stop short of their optimum by an amount that grows with n, as log L does.
-        if optima and math.isclose(optima[-1][0], value, rel_tol=1e-7, abs_tol=within):
+        if optima and math.isclose(optima[-1][0], value, rel_tol=SAME_OPTIMUM, abs_tol=SAME_LOG_LIKELIHOOD):
             optima[-1] = optima[-1][0], optima[-1][1] + 1
         else:
             optima.append((value, 1))

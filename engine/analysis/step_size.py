@@ -4,12 +4,13 @@ import math
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import expit
 
+from ..methods.descent import largest_curvature
 from ..methods.losses import Loss, line_search, loss_values
 from ..numerics.inputs import LARGEST, as_points
 from ..numerics.two_class import as_two_classes, signed_points
 from ..run import Array
-from ..solvers.line_search import logistic_slopes
 
 FACTORS = (5, 2)
 
@@ -51,7 +52,7 @@ def brisk_rate(loss: Loss, x: Array, y: Array, start: Array, intercept: bool, ba
     signed[0] *= intercept
     curvature = _curvature_near_minimum(signed)
     margins = start @ signed
-    change = -(signed @ logistic_slopes(margins)) @ signed
+    change = signed @ expit(-margins) @ signed
 
     def first_step_descends(rate: float) -> bool:
         return bool(loss_values(loss, margins + rate * change).sum() < loss_values(loss, margins).sum())
@@ -63,10 +64,5 @@ def brisk_rate(loss: Loss, x: Array, y: Array, start: Array, intercept: bool, ba
 def _curvature_near_minimum(signed: Array) -> float:
     """The Hessian's largest eigenvalue at the least-squares line, taken at its best scale."""
     margins = np.linalg.lstsq(signed.T, np.ones(signed.shape[1]))[0] @ signed
-    wrong = -logistic_slopes(margins * line_search(Loss.logistic, np.zeros_like(margins), margins))
-    return float(np.linalg.eigvalsh(signed * (wrong * (1 - wrong)) @ signed.T)[-1])
-
-
-def largest_curvature(signed: Array) -> float:
-    """The largest eigenvalue of Σxᵢxᵢᵀ."""
-    return float(np.linalg.eigvalsh(signed @ signed.T)[-1])
+    wrong = expit(-margins * line_search(Loss.logistic, np.zeros_like(margins), margins))
+    return largest_curvature(signed * np.sqrt(wrong * (1 - wrong)))

@@ -1,4 +1,4 @@
-"""Gradient descent on a loss: w ← w − η∇L, on all points or one at a time."""
+"""Gradient descent on a loss, on all points or one at a time. Column i of `signed` is yᵢ(1, xᵢ)."""
 
 import math
 from collections.abc import Iterator
@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import orth
 
-from ..analysis.step_size import largest_curvature
 from ..classifier import Hyperplane
 from ..numerics.budget import descent_cost, step_budget
 from ..numerics.inputs import LARGEST
+from ..numerics.linalg import eigen
+from ..numerics.tolerances import EQUAL, LEVEL_GRADIENT, NOISE, ROUNDING, VANISHED
 from ..numerics.two_class import (
-    ROUNDING,
+    add,
     as_positive,
     as_start,
     as_two_classes,
@@ -22,10 +24,22 @@ from ..numerics.two_class import (
     weighted_sum,
 )
 from ..run import Array, LazySteps, Outcome, Run
-from ..solvers.nearest_points import is_separable
 from .losses import KINKS, Loss, gentlest_slopes, line_search, slopes
-from .margin import hulls_come_apart
-from .perceptron import UPDATES_IF_NOT_SEPARABLE, run_rule
+from .margin import hulls_come_apart, is_separable
+from .perceptron import UPDATES_IF_NOT_SEPARABLE, Updates, follow, one_at_a_time
+
+# Weights that have grown this many times over will not come back.
+RUNAWAY = 1e9
+
+
+def gradient(signed: Array, slope: Array) -> Array:
+    """∇L = Σ l′(mᵢ)yᵢ(1, xᵢ), from the loss's slope at each margin mᵢ."""
+    return weighted_sum(signed, slope)
+
+
+def step_down(w: Array, gradient: Array, eta: float) -> Array:
+    """w ← w − η∇L. For the perceptron loss at one point, this is Rosenblatt's `update`."""
+    return add(w, -eta * gradient)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,10 +94,11 @@ def fit_descent(
         # A line through the origin separates the classes when the yᵢxᵢ are separable from the origin.
         points, sign = np.vstack([signed[1:].T, np.zeros(p)]), np.append(np.abs(sign), -1)
 
-    if loss is Loss.perceptron and rate is not None:  # this is Rosenblatt's rule
-        run = run_rule(signed, w, rate, batch, budget, lambda: is_separable(points, sign))
-        rates = np.full(len(run.coefs) - 1, rate)
-        return DescentRun(run.outcome, run.steps, run.coefs, rates, run.rows, run.cycle)
+    if loss is Loss.perceptron and rate is not None:  # it can cycle, and ends as the perceptron does
+        updates = (_perceptron_steps if batch else one_at_a_time)(signed, w, rate)
+        run = follow(updates, w, budget, math.inf, lambda: is_separable(points, sign))
+        rates, rows = np.full(len(run.rows), rate), run.rows[:0] if batch else run.rows
+        return DescentRun(run.outcome, run.steps, run.coefs, rates, rows, run.cycle)
 
     with np.errstate(over="ignore", invalid="ignore"):
         outcome, steps = _descend(loss, signed, w, batch, rate, budget)
@@ -107,12 +122,10 @@ def default_start(p: int) -> Array:
     return np.concatenate([[0.0], (-1.0) ** np.arange(p)])
 
 
-def step_down(
-    loss: Loss, signed: Array, w: Array, gradient: Array, rate: float | None
-) -> tuple[Array, float]:
-    """w ← w − η∇L. Returns the new w and η."""
-    eta = line_search(loss, w @ signed, -gradient @ signed) if rate is None else rate
-    return w - eta * gradient, eta
+def _perceptron_steps(signed: Array, w: Array, rate: float) -> Updates:
+    while (slope := slopes(Loss.perceptron, w, signed)).any():
+        w = step_down(w, gradient(signed, slope), rate)
+        yield 0, w
 
 
 def _descend(
@@ -130,12 +143,13 @@ def _descend(
             return Outcome.converged, steps
         if len(steps) == budget:
             return Outcome.diverged if _is_unstable(loss, signed, batch, rate) else Outcome.step_limit, steps
-        for visited, gradient in (
+        for visited, uphill in (
             _whole_gradients(loss, signed, w, slope)
             if batch
             else _point_gradients(signed, slope, row, rate is None)
         ):
-            new, eta = step_down(loss, signed, w, gradient, rate)
+            eta = line_search(loss, w @ signed, -uphill @ signed) if rate is None else rate
+            new = step_down(w, uphill, eta)
             if _moved(w, new, reach, rate):
                 row = visited
                 break
@@ -149,7 +163,7 @@ def _descend(
         size = float(np.abs(w) @ reach)
         if _has_vanished(loss, first_size, size):
             return Outcome.stalled, steps
-        if loss is Loss.squared and rate is not None and size > 1e9 * (1 + first_size):
+        if loss is Loss.squared and rate is not None and size > RUNAWAY * (1 + first_size):
             return Outcome.diverged, steps
 
 
@@ -159,14 +173,14 @@ def _reach(signed: Array) -> Array:
 
 
 def _has_vanished(loss: Loss, first_size: float, size: float) -> bool:
-    return loss is Loss.perceptron and bool(size <= 1e-6 * first_size)
+    return loss is Loss.perceptron and bool(size <= VANISHED * first_size)
 
 
 def _whole_gradients(loss: Loss, signed: Array, w: Array, slope: Array) -> Iterator[tuple[int, Array]]:
     """The gradient and, should that lead nowhere from a kink, the subgradient that runs along the kink."""
-    yield -1, weighted_sum(signed, slope)
+    yield -1, gradient(signed, slope)
     if loss in KINKS:
-        yield -1, weighted_sum(signed, gentlest_slopes(loss, w, signed, signed))
+        yield -1, gradient(signed, gentlest_slopes(loss, w, signed, signed))
 
 
 def _point_gradients(signed: Array, slope: Array, last: int, downhill: bool) -> Iterator[tuple[int, Array]]:
@@ -188,16 +202,15 @@ def _moved(w: Array, new: Array, reach: Array, rate: float | None) -> bool:
 def _row_space(signed: Array) -> Array:
     """Orthonormal rows that span the features. A gradient measured in them has no units."""
     sizes = np.abs(signed).max(axis=1, keepdims=True)
-    _, strengths, rows = np.linalg.svd(signed / np.where(sizes > 0, sizes, 1), full_matrices=False)
-    return np.asarray(rows[strengths > 1e-14 * strengths[0]])
+    return np.asarray(orth((signed / np.where(sizes > 0, sizes, 1)).T, rcond=NOISE).T)
 
 
 def _is_minimum(loss: Loss, slope: Array, basis: Array) -> bool:
     total = slope.dot(slope)
     if loss is Loss.perceptron:
         return bool(total == 0)
-    gradient = basis.dot(slope)
-    return bool(gradient.dot(gradient) <= 1e-12 * total + 1e-18 and total < math.inf)
+    left = basis.dot(slope)
+    return bool(left.dot(left) <= LEVEL_GRADIENT**2 * total + EQUAL**2 and total < math.inf)
 
 
 def _is_at_best_kink(loss: Loss, signed: Array, w: Array, basis: Array) -> bool:
@@ -207,7 +220,9 @@ def _is_at_best_kink(loss: Loss, signed: Array, w: Array, basis: Array) -> bool:
 
 def _is_unstable(loss: Loss, signed: Array, batch: bool, rate: float | None) -> bool:
     """Whether every step multiplies the error along the steepest axis of the squared loss."""
-    return loss is Loss.squared and batch and rate is not None and rate * largest_curvature(signed) > 1 + 1e-9
+    return (
+        loss is Loss.squared and batch and rate is not None and rate * largest_curvature(signed) > 1 + EQUAL
+    )
 
 
 def _usual_steps(loss: Loss, batch: bool, rate: float | None) -> int:
@@ -215,3 +230,8 @@ def _usual_steps(loss: Loss, batch: bool, rate: float | None) -> int:
     if rate is None:
         return 60
     return UPDATES_IF_NOT_SEPARABLE if loss is Loss.perceptron and not batch else 300
+
+
+def largest_curvature(signed: Array) -> float:
+    """The largest eigenvalue of Σxᵢxᵢᵀ."""
+    return float(eigen(signed @ signed.T)[0][-1])

@@ -1,67 +1,79 @@
 """Linear and quadratic discriminant analysis (ESL 4.3)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..classifier import Classifier
 from ..numerics.affine import Affine
-from ..numerics.conditioning import bounded, centre_columns, flat_ones, rounding_of, scatter
-from ..numerics.densities import LOG_2PI, as_gaussians, as_shares, log_gaussians, softmax, whiteners
-from ..numerics.inputs import as_labelled, as_points, lacks_classes, smallest
+from ..numerics.conditioning import centre_columns, flat_ones, outer_sum, rounding_of
+from ..numerics.densities import (
+    as_shares,
+    log_determinants,
+    log_gaussians,
+    softmax,
+    squared_distances,
+    whiteners,
+)
+from ..numerics.inputs import as_labelled, as_points, lacks_classes
 from ..run import Array, Outcome, Run
 
 
+def class_moments(x: Array, y: Array, counts: Array) -> tuple[Array, Array]:
+    """Each class's mean μₖ and scatter Sₖ = Σᵢ(xᵢ − μₖ)(xᵢ − μₖ)ᵀ."""
+    p = x.shape[1]
+    means, scatters = np.zeros((len(counts), p)), np.zeros((len(counts), p, p))
+    for k, count in enumerate(counts.tolist()):
+        if count:
+            deviations = np.empty((p, count))
+            means[k] = centre_columns(x.compress(y == k, axis=0), out=deviations)
+            scatters[k] = outer_sum(deviations, deviations)
+    return means, scatters
+
+
 def pooled_covariance(scatters: Array, counts: Array) -> Array:
-    """Σ = ΣₖΣᵢ(xᵢ − μₖ)(xᵢ − μₖ)ᵀ / (N − K), from each class's scatter and size."""
+    """Σ = ΣₖSₖ / (N − K)."""
     return np.asarray(scatters.sum(axis=0) / max(sum(counts.tolist()) - len(counts), 1))
+
+
+def class_covariances(scatters: Array, counts: Array) -> Array:
+    """Σₖ = Sₖ / (nₖ − 1)."""
+    return np.asarray(scatters / np.maximum(counts - 1, 1)[:, None, None])
 
 
 def linear_discriminants(priors: Array, means: Array, covariance: Array) -> Array:
     """Rows (intercept, slopes) of δₖ(x) = xᵀΣ⁻¹μₖ − ½μₖᵀΣ⁻¹μₖ + log pₖ."""
-    whitener = whiteners(covariance)
+    whitener = whiteners(covariance)  # Σ⁻¹ = WᵀW
     slopes = means @ whitener.T @ whitener
-    return np.column_stack([np.log(priors) - 0.5 * (slopes * means).sum(axis=1), slopes])
+    intercepts = np.log(priors) - np.vecdot(slopes, means) / 2
+    return np.concatenate([intercepts[:, None], slopes], axis=1)
 
 
-def quadratic_discriminants(priors: Array, means: Array, covariances: Array, x: Array) -> Array:
-    """(n, K) values of δₖ(x) = −½ log det Σₖ − ½(x−μₖ)ᵀΣₖ⁻¹(x−μₖ) + log pₖ."""
-    log_densities = log_gaussians(x.T.copy(), means, covariances).T
-    # The book drops the densities' common term, −(p/2) log 2π.
-    return np.asarray(log_densities + x.shape[1] * LOG_2PI / 2 + np.log(priors))
+def quadratic_discriminants(priors: Array, means: Array, covariances: Array) -> Callable[[Array], Array]:
+    """δₖ(x) = −½ log det Σₖ − ½(x−μₖ)ᵀΣₖ⁻¹(x−μₖ) + log pₖ, as a function from (p, n) points to (K, n)."""
+    whitener = whiteners(covariances)
+    constants = np.log(priors)[:, None] - log_determinants(whitener) / 2
+    return lambda x: constants - squared_distances(x, means, whitener) / 2
 
 
-@dataclass(frozen=True, eq=False, init=False)
+@dataclass(eq=False)
 class Gaussians(Classifier):
-    """Bayes' rule for Gaussian classes: linear if they share one covariance, unless `quadratic` is set."""
+    """Bayes' rule for Gaussian classes. Unless it is `quadratic`, they share one covariance."""
 
     priors: Array  # (K,)
     means: Array  # (K, p)
     covariances: Array  # (K, p, p)
     quadratic: bool
+    coef: Array | None = field(default=None, init=False)  # (K, p+1), of the linear δₖ
 
-    def __init__(
-        self, priors: ArrayLike, means: ArrayLike, covariances: ArrayLike, quadratic: bool = False
-    ) -> None:
-        shares = as_shares(priors, "priors")
-        centres, matrices = as_gaussians(means, covariances, len(shares))
-        quadratic = quadratic or bool((matrices != matrices[0]).any())
-        vars(self).update(priors=shares, means=centres, covariances=matrices, quadratic=quadratic)
-
-    @classmethod
-    def _unchecked(cls, priors: Array, means: Array, covariances: Array, quadratic: bool) -> Self:
-        """For the fit, which has checked its estimates already."""
-        model = cls.__new__(cls)
-        vars(model).update(priors=priors, means=means, covariances=covariances, quadratic=quadratic)
-        return model
-
-    @cached_property
-    def coef(self) -> Array | None:
-        """(K, p+1) coefficients of the linear δₖ; None for QDA."""
-        return None if self.quadratic else linear_discriminants(self.priors, self.means, self.covariances[0])
+    def __post_init__(self) -> None:
+        if self.quadratic:
+            self._quadratic = quadratic_discriminants(self.priors, self.means, self.covariances)
+        else:
+            self.coef = linear_discriminants(self.priors, self.means, self.covariances[0])
 
     def log_densities(self, x: ArrayLike) -> Array:
         """(n, K) values of log fₖ(x)."""
@@ -71,7 +83,7 @@ class Gaussians(Classifier):
         """(n, K) values of δₖ as the book writes it. Far from the origin, compare `scores` instead."""
         if self.coef is not None:
             return Affine(self.coef).values(x)
-        return quadratic_discriminants(self.priors, self.means, self.covariances, self._checked(x))
+        return self._quadratic(self._checked(x).T.copy()).T
 
     def scores(self, x: ArrayLike) -> Array:
         """(n, K) values of δₖ, less a term common to all classes that would swamp their differences."""
@@ -92,7 +104,7 @@ class Gaussians(Classifier):
         return Affine(linear_discriminants(self.priors, offsets, self.covariances[0]))
 
     def _checked(self, x: ArrayLike) -> Array:
-        return bounded(as_points(x, columns=self.means.shape[1]))
+        return as_points(x, columns=self.means.shape[1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,18 +115,6 @@ class DiscriminantRun(Run[Gaussians]):
     means: Array = field(default_factory=lambda: np.zeros((0, 0)))  # (K, p)
     class_covariances: Array = field(default_factory=lambda: np.zeros((0, 0, 0)))  # (K, p, p)
     singular_classes: tuple[int, ...] = ()  # those whose own covariance is flat; LDA can bear them
-
-
-def class_moments(points: Array, codes: Array, counts: Array) -> tuple[Array, Array]:
-    """Each class's mean μₖ and scatter Σᵢ(xᵢ − μₖ)(xᵢ − μₖ)ᵀ."""
-    p = points.shape[1]
-    means, scatters = np.zeros((len(counts), p)), np.zeros((len(counts), p, p))
-    for k, count in enumerate(counts.tolist()):
-        if count:
-            deviations = np.empty((p, count))
-            means[k] = centre_columns(points.compress(codes == k, axis=0), out=deviations)
-            scatters[k] = scatter(deviations)
-    return means, scatters
 
 
 def fit_lda(x: ArrayLike, y: ArrayLike, *, priors: ArrayLike | None = None) -> DiscriminantRun:
@@ -129,24 +129,24 @@ def fit_qda(x: ArrayLike, y: ArrayLike, *, priors: ArrayLike | None = None) -> D
 
 def _fit(x: ArrayLike, y: ArrayLike, priors: ArrayLike | None, pooled: bool) -> DiscriminantRun:
     points, codes, counts = as_labelled(x, y)
-    (n, p), k = bounded(points).shape, len(counts)
+    (n, p), k = points.shape, len(counts)
     lacking = lacks_classes(counts)
     shares = counts / max(n, 1) if priors is None else as_shares(priors, "priors", None if lacking else k)
 
     means, scatters = class_moments(points, codes, counts)
-    own = scatters / np.maximum(counts - 1, 1)[:, None, None]
+    own = class_covariances(scatters, counts)
     shared = pooled_covariance(scatters, counts)[None]
     size = np.abs(means).max(axis=0, initial=0) + np.sqrt(shared[0].diagonal())
-    flat = flat_ones(np.concatenate([own, shared]), size)
+    flat = flat_ones(np.concatenate([own, shared]), rounding_of(size))
     singular_classes = tuple(index for index in flat if index < k)
 
     steps: tuple[Gaussians, ...] = ()
-    if lacking or (n - k < p if pooled else smallest(counts) <= p):
+    if lacking or (n - k < p if pooled else counts.min() <= p):
         outcome = Outcome.too_few_points
     elif k in flat if pooled else singular_classes:
         outcome = Outcome.singular
     else:
         outcome = Outcome.converged
         covariances = shared.repeat(k, axis=0) if pooled else own
-        steps = (Gaussians._unchecked(shares, means, covariances, quadratic=not pooled),)
+        steps = (Gaussians(shares, means, covariances, quadratic=not pooled),)
     return DiscriminantRun(outcome, steps, counts, means, own, singular_classes)

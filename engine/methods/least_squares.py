@@ -1,13 +1,18 @@
 """Linear regression on an indicator matrix (ESL 4.2)."""
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from ..classifier import Classifier
 from ..numerics.affine import Affine, one_hot
-from ..numerics.conditioning import blocks, bounded, outer_sum, scatter, whiten
+from ..numerics.conditioning import outer_sum, whiten
 from ..numerics.inputs import as_labelled, lacks_classes
+from ..numerics.linalg import solve
 from ..run import Array, Outcome, Run
+
+
+def normal_equations(x: Array, y: Array) -> Array:
+    """β̂ = (XᵀX)⁻¹XᵀY. Points are columns, so `x` is Xᵀ and `y` is Yᵀ."""
+    return solve(outer_sum(x, x), outer_sum(x, y))
 
 
 class LeastSquares(Affine, Classifier):
@@ -23,23 +28,16 @@ class LeastSquares(Affine, Classifier):
         return float(((one_hot(codes, len(self.coef)).T - self.scores(points)) ** 2).sum())
 
 
-def normal_equations(design: Array, codes: Array, k: int) -> Array:
-    """β̂ = (XᵀX)⁻¹XᵀY, where `design` is Xᵀ. Y is built a block of rows at a time."""
-    xtx = scatter(design)
-    xty = sum(outer_sum(design[:, block], one_hot(codes[block], k)) for block in blocks(len(codes)))
-    return np.linalg.solve(xtx, xty)
-
-
 def fit_least_squares(x: ArrayLike, y: ArrayLike) -> Run[LeastSquares]:
     """Regresses each class's 0/1 indicator on x."""
     points, codes, counts = as_labelled(x, y)
-    n, p = bounded(points).shape
+    n, p = points.shape
     if lacks_classes(counts) or n <= p:
         return Run(Outcome.too_few_points)
     data = whiten(points)
     if data is None:
         return Run(Outcome.singular)
-    beta = normal_equations(data.design, codes, len(counts)).T
+    beta = normal_equations(data.design, one_hot(codes, len(counts))).T
     # Slopes that are only rounding (as on XOR) would draw a boundary where there is none.
     level = [row for row, slopes in enumerate(beta[:, 1:].tolist()) if max(map(abs, slopes)) <= data.noise]
     for row in level:

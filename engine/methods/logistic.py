@@ -1,7 +1,15 @@
-"""Logistic regression by Newton's method (ESL 4.4). The derivatives are in `newton`."""
+"""Logistic regression by Newton's method (ESL 4.4).
+
+In the rule points are columns. `x` is the design, (p+1, n); `y` holds the indicators and `prob` the fitted
+Pₖ(xᵢ), both (K, n); `beta` has a row for each class but the last, (K−1, p+1).
+"""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import reduce
+from itertools import combinations_with_replacement
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -10,20 +18,120 @@ from numpy.typing import ArrayLike
 from ..classifier import Classifier
 from ..numerics.affine import Affine, one_hot
 from ..numerics.budget import newton_cost, step_budget
-from ..numerics.conditioning import EPS, Whitened, bounded, whiten
+from ..numerics.conditioning import Whitened, blocks, outer_sum, whiten
 from ..numerics.densities import softmax
-from ..numerics.inputs import as_finite, as_labelled, lacks_classes
+from ..numerics.inputs import LARGEST, as_finite, as_labelled, lacks_classes
+from ..numerics.linalg import solve
+from ..numerics.tolerances import (
+    COARSEST_LEVEL,
+    DECIMAL_ERROR,
+    EPS,
+    EQUAL,
+    LAST_STEP,
+    LEVEL,
+    ROUNDING,
+    SINGULAR,
+)
 from ..run import Array, LazySteps, Outcome, Run
-from ..solvers.newton import Direction, Iterate, Problem, likelihood
+from ..solvers.newton import RESIDUE, Axes, Direction, needs_no_guard, principal_curvatures
 from ..solvers.separation import separation
 
 MOST_HALVINGS = 80
-# Once Newton promises less than this, the likelihood has levelled off: at a maximum, or on the way to none.
-LEVEL = 1e-8
-# A step that moves no log-odds by more than this is the last: the next would move them by its square.
-NEGLIGIBLE = 1e-5
 # With −log L above this for each point, β is so far out that Newton's steps only zigzag along ridges.
 LOST = 100
+
+
+def likelihood(scores: Array, y: Array) -> tuple[float, Array]:
+    """log L = Σᵢ log P(yᵢ | xᵢ), and Pₖ = exp(sₖ) / Σₗ exp(sₗ), from (K, n) scores sₖ = βₖᵀx."""
+    prob, log_total = softmax(scores)
+    return float(np.vdot(y, scores - log_total)), prob
+
+
+def gradient(x: Array, y: Array, prob: Array) -> Array:
+    """∇ = Σ xᵢ(yᵢ − Pᵢ), for one class after another."""
+    return outer_sum(y[:-1] - prob[:-1], x).ravel()
+
+
+def hessian(x: Array, prob: Array) -> Array:
+    """H = −Σ xᵢxᵢᵀPᵢ(1 − Pᵢ). With more classes, the block for two different ones is Σ xᵢxᵢᵀPⱼPₖ."""
+    free, size = len(prob) - 1, len(x)
+    blocks = np.empty((free, size, free, size))
+    for j, k in combinations_with_replacement(range(free), 2):
+        weights = prob[j] * (prob[j] - 1 if j == k else prob[k])
+        blocks[j, :, k] = blocks[k, :, j] = outer_sum(x * weights, x)
+    return blocks.reshape(free * size, -1)
+
+
+def newton_step(gradient: Array, hessian: Array) -> Array:
+    """−H⁻¹∇."""
+    return -solve(hessian, gradient)
+
+
+def update(problem: Problem, old: Iterate, direction: Direction, halving: bool) -> tuple[Iterate, int] | None:
+    """β ← β − H⁻¹∇, with the step halved until log L does not fall. None if it always does."""
+    for halvings in range(MOST_HALVINGS):
+        step = direction.halved(halvings) if halving else direction.step
+        new = problem.at(old.beta + step.reshape(old.beta.shape))
+        if not (halving and _fell(old, new, direction, problem.n)):
+            return new, halvings
+    return None
+
+
+class Iterate(NamedTuple):
+    beta: Array
+    log_likelihood: float
+    gradient: Array
+    hessian: Array
+
+
+class Problem:
+    """The rule, applied to one set of labelled points a block at a time."""
+
+    def __init__(self, x: Array, y: Array) -> None:
+        self.classes, self.n = y.shape
+        self._blocks = [(x[:, block], y[:, block]) for block in blocks(self.n)]
+
+    def at(self, beta: Array) -> Iterate:
+        sums: list[tuple[float, Array, Array]] = []
+        for x, y in self._blocks:
+            log_likelihood, prob = likelihood(_scores(beta, x), y)
+            sums.append((log_likelihood, gradient(x, y, prob), hessian(x, prob)))
+        return Iterate(beta, *(reduce(add, terms) for terms in zip(*sums, strict=True)))
+
+    def direction(self, at: Iterate, noise: float = DECIMAL_ERROR) -> Direction:
+        """Newton's step. `noise` is how far rounding may have moved the points."""
+        room = -at.log_likelihood
+        rounding = noise * min(self.n, room)  # the residuals in ∇ total no more than either
+        if needs_no_guard(at.gradient, at.hessian, room, rounding):
+            step = newton_step(at.gradient, at.hessian)
+            return Direction(step, float(at.gradient.dot(step)))
+        axes = Axes.of(at.gradient, *self.curvatures(at), np.abs(at.beta).max(), room, rounding)
+        return Direction.along(axes, newton_step(axes.slopes, axes.hessian))
+
+    def curvatures(self, at: Iterate) -> tuple[Array, Array]:
+        """The eigenvalues of −H in rising order, and its eigenvectors as columns."""
+
+        def root() -> Iterator[Array]:
+            for x, y in self._blocks:
+                _, prob = likelihood(_scores(at.beta, x), y)
+                for unit, own in zip(np.eye(len(prob), len(at.beta)), prob, strict=True):
+                    counted = own > SINGULAR * ROUNDING  # all the rest cannot add up to any curvature
+                    deviations = np.sqrt(own[counted]) * (unit[:, None] - prob[:-1, counted])
+                    yield (deviations[:, None] * x[:, counted]).reshape(at.beta.size, -1).T
+
+        return principal_curvatures(at.hessian, root)
+
+    def largest_move(self, step: Array) -> float:
+        """The most that a step changes any point's log-odds between any two classes."""
+        moves = (_scores(step.reshape(self.classes - 1, -1), x) for x, _ in self._blocks)
+        return max(float((each.max(axis=0) - each.min(axis=0)).max()) for each in moves)
+
+
+def _scores(beta: Array, x: Array) -> Array:
+    """(K, n), with the last class's fixed at 0."""
+    scores = np.zeros((len(beta) + 1, x.shape[1]))
+    np.matmul(beta, x, out=scores[:-1])
+    return scores
 
 
 class Logistic(Affine, Classifier):
@@ -55,22 +163,6 @@ class LogisticRun(Run[Logistic]):
     along_ridge: Array = field(default_factory=lambda: np.zeros(0, dtype=bool))
 
 
-def newton_update(
-    problem: Problem, old: Iterate, direction: Direction, halving: bool
-) -> tuple[Iterate, int] | None:
-    """β ← β − H⁻¹∇, with the step halved until log L does not fall. None if it always does.
-
-    `direction.step` is −H⁻¹∇, from `newton.full_step`.
-    """
-    if not halving:
-        return problem.at(old.beta + direction.step), 0
-    for halvings in range(MOST_HALVINGS):
-        new = problem.at(old.beta + direction.halved(halvings))
-        if not _fell(problem, old, new, direction):
-            return new, halvings
-    return None
-
-
 def fit_logistic(
     x: ArrayLike,
     y: ArrayLike,
@@ -81,15 +173,15 @@ def fit_logistic(
 ) -> LogisticRun:
     """Maximises the likelihood, with no penalty, from `start` (shaped like `coef`) or from zero.
 
-    Where no maximum exists, the run follows ‖β‖ outwards until log L is within 1e-6 of its supremum.
+    Where no maximum exists, the run follows ‖β‖ outwards until log L has all but reached its supremum.
     `max_steps` defaults to 100, or fewer on very large data.
     """
     points, codes, counts = as_labelled(x, y)
-    (n, p), k = bounded(points).shape, len(counts)
-    step_cost = newton_cost(n, p, k)
-    budget = step_budget(max_steps, 100, step_cost)
-    # A halving costs as much as a step, so they have a budget too.
-    spare = max(budget, step_budget(None, 5000, step_cost))
+    (n, p), k = points.shape, len(counts)
+    cost = newton_cost(n, p, k)
+    budget = step_budget(max_steps, 100, cost)
+    # A halving costs about as much as a step, so they have a budget too.
+    spare_halvings = max(budget, step_budget(None, 5000, cost))
     if lacks_classes(counts) or n <= p:
         return LogisticRun(Outcome.too_few_points)
     first = None if start is None else Logistic(_as_start(start, (k - 1, p + 1)))
@@ -98,17 +190,60 @@ def fit_logistic(
         return LogisticRun(Outcome.singular)
 
     problem = Problem(data.design, one_hot(codes, k))
-    at = problem.at_zero() if first is None else problem.at(first.to_whitened(data))
-    referee = _Referee(problem, points, codes, data.noise)
-    outcome, path = _climb(problem, at, referee, step_halving, budget, spare)
+    at = problem.at(np.zeros((k - 1, p + 1)) if first is None else first.to_whitened(data))
+    stopping = _Stopping(problem, points, codes, data.noise)
+    outcome, path = _climb(problem, at, stopping, step_halving, budget, spare_halvings)
     return _as_run(outcome, path, data, first)
 
 
 def _as_start(start: ArrayLike, shape: tuple[int, int]) -> Array:
-    coef = bounded(as_finite(start, "start"), "start")
+    coef = as_finite(start, "start", limit=LARGEST)
     if coef.shape not in (shape, (math.prod(shape),)):
         raise ValueError(f"start must have shape {shape}, not {coef.shape}")
     return coef.reshape(shape).copy()
+
+
+class _Visit(NamedTuple):
+    """An iterate, and how the step that led to it was taken."""
+
+    beta: Array
+    log_likelihood: float
+    halvings: int = 0
+    scaled_down: bool = False
+    along_ridge: bool = False
+
+
+def _climb(
+    problem: Problem, start: Iterate, stopping: _Stopping, halving: bool, budget: int, spare_halvings: int
+) -> tuple[Outcome, list[_Visit]]:
+    at, path = start, [_Visit(start.beta, start.log_likelihood)]
+    # A gradient that the data's rounding explains (as on XOR) is no reason to leave the start.
+    direction = problem.direction(at, stopping.noise)
+    while True:
+        outcome = stopping.outcome(at, direction)
+        if not np.count_nonzero(direction.step):
+            return outcome or stopping.verdict_or(Outcome.stalled), path
+        if direction.shortened and not halving and not outcome:
+            return Outcome.diverged, path
+        if len(path) > budget or spare_halvings < 0:
+            if not halving and at.log_likelihood < start.log_likelihood:
+                return outcome or Outcome.diverged, path
+            unfinished = Outcome.separable if stopping.proves_separation(at) else Outcome.step_limit
+            return outcome or stopping.verdict_or(unfinished), path
+        scaled = _scaled_down(problem, at) if direction.shortened else None
+        guarded = halving or bool(outcome)
+        taken = (scaled, 0) if scaled else update(problem, at, direction, guarded)
+        if taken is None:
+            return outcome or stopping.verdict_or(Outcome.stalled), path
+        at, halved = taken
+        if outcome and halved:  # the last step only polishes, and here it would not
+            return outcome, path
+        along_ridge = guarded and not scaled and direction.is_bent(halved)
+        path.append(_Visit(at.beta, at.log_likelihood, halved, scaled is not None, along_ridge))
+        if outcome:
+            return outcome, path
+        spare_halvings -= halved
+        direction = problem.direction(at)
 
 
 def _scaled_down(problem: Problem, old: Iterate) -> Iterate | None:
@@ -116,11 +251,11 @@ def _scaled_down(problem: Problem, old: Iterate) -> Iterate | None:
 
     log L is concave, and higher at 0, so it rises.
     """
-    loss = -old.log_likelihood / problem.x.shape[1]
+    loss = -old.log_likelihood / problem.n
     return problem.at(old.beta / loss) if loss > LOST else None
 
 
-def _fell(problem: Problem, old: Iterate, new: Iterate, direction: Direction) -> bool:
+def _fell(old: Iterate, new: Iterate, direction: Direction, n: int) -> bool:
     """Whether log L fell by more than rounding, which grows with the scores that it is made of."""
     drop = old.log_likelihood - new.log_likelihood
     if direction.ridge:
@@ -129,12 +264,12 @@ def _fell(problem: Problem, old: Iterate, new: Iterate, direction: Direction) ->
         drop += 0.3 * float(np.vdot(old.gradient, new.beta - old.beta))
     if drop <= 0:
         return False
-    relative = min(4 * EPS * (1 + np.abs(old.beta).sum()), 1e-9)
-    return bool(drop > relative * abs(old.log_likelihood) + 16 * EPS * problem.x.shape[1])
+    relative = min(DECIMAL_ERROR * (1 + np.abs(old.beta).sum()), EQUAL)
+    return bool(drop > relative * abs(old.log_likelihood) + RESIDUE * n)
 
 
 @dataclass
-class _Referee:
+class _Stopping:
     """Says when a climb is over. A level likelihood is not enough: it also levels off with no maximum."""
 
     problem: Problem
@@ -142,20 +277,19 @@ class _Referee:
     codes: Array
     noise: float
     verdict: Outcome | None = None  # on the data: separable, quasi_separable or not_separable
-    move: float = math.inf  # the most that the step last judged changes any log-odds
 
     def outcome(self, at: Iterate, direction: Direction) -> Outcome | None:
         """How the run ends after this step, or None if it goes on."""
         # Beyond this level Newton would start to fit the rounding of the data.
-        if direction.gain > max(LEVEL, min(self.noise, 1e-4)):
+        if direction.gain > max(LEVEL, min(self.noise, COARSEST_LEVEL)):
             return None
-        move = self.move = self.problem.largest_move(direction.step)
+        move = self.problem.largest_move(direction.step)
         self.verdict = self.verdict or self._decide(at, direction, move)
         if self.verdict is Outcome.separable:
             return self.verdict if at.log_likelihood > -10 * LEVEL else None
         if self.verdict is Outcome.quasi_separable:
             return self.verdict
-        if move < NEGLIGIBLE or direction.gain < len(self.codes) * (10 * EPS * np.abs(at.beta).max()) ** 2:
+        if move < LAST_STEP or direction.gain < len(self.codes) * (10 * EPS * np.abs(at.beta).max()) ** 2:
             return Outcome.converged
         return None
 
@@ -174,53 +308,7 @@ class _Referee:
         # which no separated data allows.
         if move < 0.5 and direction.well_conditioned and at.log_likelihood < -math.log(2):
             return Outcome.not_separable
-        return separation(self.points, self.codes, len(self.problem.y))
-
-
-class _Visit(NamedTuple):
-    """An iterate, and how the step that led to it was taken."""
-
-    beta: Array
-    log_likelihood: float
-    halvings: int = 0
-    scaled_down: bool = False
-    along_ridge: bool = False
-
-
-def _climb(
-    problem: Problem, start: Iterate, referee: _Referee, halving: bool, budget: int, spare_halvings: int
-) -> tuple[Outcome, list[_Visit]]:
-    at, path = start, [_Visit(start.beta, start.log_likelihood)]
-    # A gradient that the data's rounding explains (as on XOR) is no reason to leave the start.
-    direction = problem.direction(at, referee.noise)
-    while True:
-        outcome = referee.outcome(at, direction)
-        if not np.count_nonzero(direction.step):
-            return outcome or referee.verdict_or(Outcome.stalled), path
-        if direction.shortened and not halving and not outcome:
-            return Outcome.diverged, path
-        if len(path) > budget or spare_halvings < 0:
-            if not halving and at.log_likelihood < start.log_likelihood:
-                return outcome or Outcome.diverged, path
-            unfinished = Outcome.separable if referee.proves_separation(at) else Outcome.step_limit
-            return outcome or referee.verdict_or(unfinished), path
-        if outcome is Outcome.converged and direction.gain < LEVEL and referee.move < NEGLIGIBLE:
-            # Over so short a step Newton's parabola is log L to the last digit: no need to visit the points.
-            return outcome, [*path, _Visit(at.beta + direction.step, at.log_likelihood + direction.gain / 2)]
-        scaled = _scaled_down(problem, at) if direction.shortened else None
-        guarded = halving or bool(outcome)
-        update = (scaled, 0) if scaled else newton_update(problem, at, direction, guarded)
-        if update is None:
-            return outcome or referee.verdict_or(Outcome.stalled), path
-        at, halved = update
-        if outcome and halved:  # the last step only polishes, and here it would not
-            return outcome, path
-        along_ridge = guarded and not scaled and direction.is_bent(halved)
-        path.append(_Visit(at.beta, at.log_likelihood, halved, scaled is not None, along_ridge))
-        if outcome:
-            return outcome, path
-        spare_halvings -= halved
-        direction = problem.direction(at)
+        return separation(self.points, self.codes, self.problem.classes)
 
 
 def _as_run(outcome: Outcome, path: list[_Visit], data: Whitened, first: Logistic | None) -> LogisticRun:

@@ -1,14 +1,14 @@
-"""Losses of the margin m = y·wᵀx, their slopes, and the risk L(w) = Σ l(mᵢ)."""
+"""Losses of the margin m = y·wᵀx, their slopes, and the best step along a line."""
 
 from enum import StrEnum
 
 import numpy as np
-from numpy.typing import ArrayLike
+from scipy.special import expit
 
-from ..numerics.inputs import as_finite
-from ..numerics.two_class import ROUNDING
+from ..numerics.inputs import LARGEST
+from ..numerics.tolerances import DECIMAL_ERROR, EQUAL, ROUNDING
 from ..run import Array
-from ..solvers.line_search import logistic_slopes, search_kinks, search_logistic
+from ..solvers.line_search import search_kinks, search_logistic
 from .perceptron import is_mistake
 
 
@@ -20,15 +20,12 @@ class Loss(StrEnum):
     squared = "squared"
 
 
+HUGE = 1e150  # its square is still finite
 KINKS = {Loss.perceptron: 0.0, Loss.hinge: 1.0}
 
 
-def loss_values(loss: Loss, margins: ArrayLike) -> Array:
+def loss_values(loss: Loss, m: Array) -> Array:
     """l(m) for margins of any shape."""
-    return _values(Loss(loss), as_finite(margins, "margins"))
-
-
-def _values(loss: Loss, m: Array) -> Array:
     match loss:
         case Loss.zero_one:
             values = (m <= 0).astype(float)
@@ -39,7 +36,7 @@ def _values(loss: Loss, m: Array) -> Array:
         case Loss.logistic:  # log(1 + e⁻ᵐ), in a form that cannot overflow
             values = np.log1p(np.exp(-np.abs(m))) - np.minimum(m, 0)
         case Loss.squared:
-            values = np.square(np.clip(1 - m, -1e150, 1e150))
+            values = np.square(np.clip(1 - m, -HUGE, HUGE))
     return np.asarray(values)
 
 
@@ -53,7 +50,7 @@ def slopes(loss: Loss, w: Array, signed: Array) -> Array:
         case Loss.hinge:
             values = 0.0 - (w @ signed < 1 - ROUNDING)
         case Loss.logistic:
-            values = logistic_slopes(w @ signed)
+            values = -expit(-(w @ signed))
         case Loss.squared:
             values = 2 * (w @ signed - 1)
     return np.asarray(values)
@@ -62,25 +59,22 @@ def slopes(loss: Loss, w: Array, signed: Array) -> Array:
 def gentlest_slopes(loss: Loss, w: Array, signed: Array, features: Array) -> Array:
     """As `slopes`, but a point on the kink takes the slope in [−1, 0] that shortens `features @ slopes`."""
     slope = slopes(loss, w, signed)
-    free = np.flatnonzero(np.abs(w @ signed - KINKS[loss]) <= 1e-9 * (np.abs(w) @ np.abs(signed)))
-    for _ in range(20):
+    free = np.flatnonzero(np.abs(w @ signed - KINKS[loss]) <= EQUAL * (np.abs(w) @ np.abs(signed)))
+    if len(free):
+        from scipy.optimize import lsq_linear  # kept off the first paint
+
         slope[free] = 0
-        wanted = np.linalg.lstsq(features[:, free], -features @ slope)[0]
-        slope[free] = wanted.clip(-1, 0)
-        excess = np.abs(wanted - slope[free])
-        if not excess.any():
-            break
-        free = free[excess < excess.max()]  # the worst stay at their bound
+        slope[free] = lsq_linear(features[:, free], -features @ slope, (-1, 0), "bvls", max_iter=20).x
     return slope
 
 
 def line_search(loss: Loss, margins: Array, change: Array) -> float:
     """The η ≥ 0 that minimises Σ l(mᵢ + η·changeᵢ)."""
     size = float(np.abs(change).max(initial=0))
-    if size < 1e-200:
+    if size < LARGEST**-3:
         return 0.0
     change = change / size
-    change[np.abs(change) < 1e-15] = 0
+    change[np.abs(change) < DECIMAL_ERROR] = 0
     match loss:
         case Loss.zero_one:
             return 0.0

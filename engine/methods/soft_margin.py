@@ -1,4 +1,7 @@
-"""The soft margin: minimise ½‖β‖² + cost·Σξᵢ subject to yᵢ(xᵢᵀβ + β₀) ≥ 1 − ξᵢ and ξᵢ ≥ 0."""
+"""The soft margin: minimise ½‖β‖² + cost·Σξᵢ subject to yᵢ(xᵢᵀβ + β₀) ≥ 1 − ξᵢ and ξᵢ ≥ 0.
+
+The rule, Newton's method on the Kuhn-Tucker conditions, is at the top of `solvers.interior_point`.
+"""
 
 import math
 from contextlib import suppress
@@ -10,10 +13,11 @@ from numpy.typing import ArrayLike
 
 from ..numerics.budget import interior_point_cost, step_budget
 from ..numerics.inputs import LARGEST
+from ..numerics.tolerances import CLOSED_GAP, HOPELESS_GAP
 from ..numerics.two_class import as_positive, as_two_classes, has_both_classes, middle, signed_points
 from ..run import Array, LazySteps, Outcome, Run
 from ..solvers.interior_point import PrimalDual, Programme, finish, iterates, round_off, weight_caps
-from .margin import Band, hull_points
+from .margin import Band
 
 # Past this many stored numbers, an iterate's multipliers are found again by replaying the solver.
 MULTIPLIERS_KEPT = 2_000_000
@@ -55,7 +59,7 @@ class _Path:
         self.cost = cost
         self.centre = middle(x)
         self.signed = signed_points(x, sign, self.centre)
-        spread = np.add.reduce(np.abs(self.signed[1:]), axis=1) / len(x)
+        spread = np.abs(self.signed[1:]).mean(axis=1)
         self.scale = np.where(spread > 1 / LARGEST, spread, 1 / math.sqrt(cost))
         self.signed[1:] /= self.scale[:, None]
         self.penalty = np.concatenate([[0], 1 / (cost * self.scale**2)])
@@ -66,17 +70,14 @@ class _Path:
         self.problem = Programme(self.signed, self.penalty, 1 - self.offset * self.signed[0], heaviest)
         self.weights: list[Array] = []
         self.alphas: dict[int, Array] = {}
-        self.hull_points: dict[int, Array] = {}
         self._sums: list[list[float]] = []  # Σξᵢ, Σαᵢ and Σαᵢyᵢxᵢ
 
     def record(self, now: PrimalDual) -> None:
         step, alpha = len(self.weights), now.state[0]
         if step * len(alpha) < MULTIPLIERS_KEPT:
             self.alphas[step] = alpha.copy()
-        else:
-            self.hull_points[step] = self._hull_points(alpha)
         self.weights.append(now.w)
-        self._sums.append([np.add.reduce(np.maximum(now.shortfall, 0.0)), now.total, *now.pull.tolist()[1:]])
+        self._sums.append([np.maximum(now.shortfall, 0.0).sum(), now.total, *now.pull.tolist()[1:]])
 
     def record_exact(self, w: Array, alpha: Array) -> None:
         """Here ξ and Σλyx are known better than they can be computed."""
@@ -96,13 +97,8 @@ class _Path:
     def band(self, step: int) -> Band:
         w = self.weights[step]
         beta = w[1:] / self.scale
-        ends = self._hull_points(self.alphas[step]) if step in self.alphas else self.hull_points[step]
         coef = np.concatenate([[self.offset + w[0] - beta @ self.centre], beta])
-        return Band(coef, ends, lambda: self.cost * self._alpha(step))
-
-    def _hull_points(self, alpha: Array) -> Array:
-        sign = self.signed[0]
-        return np.asarray(self.centre + self.scale * hull_points((self.signed[1:] * sign).T, sign, alpha))
+        return Band(coef, lambda: self.cost * self._alpha(step))
 
     def _alpha(self, step: int) -> Array:
         if step in self.alphas:
@@ -114,19 +110,19 @@ class _Path:
 def _solve(path: _Path, budget: int) -> Outcome:
     before: PrimalDual | None = None
     closed = 0  # steps at which only rounding was left of the gap
-    finest = 1e-25 / max(1, *path.penalty.tolist())
+    finest = HOPELESS_GAP / max(1, *path.penalty.tolist())
     for step, now in enumerate(iterates(path.problem)):
         path.record(now)
         relative_gap = now.gap / now.total
         if step == budget:
             return Outcome.stalled if closed > PATIENCE else Outcome.step_limit
-        closed += relative_gap < 1e-16
+        closed += relative_gap < CLOSED_GAP
         # Each try at finishing costs about a step, so wait until only a few points can be in doubt.
         if before is not None and relative_gap < 0.02 / now.state.shape[1]:
             exact = None
             with suppress(np.linalg.LinAlgError):
                 exact = finish(path.problem, before, now)
-            if exact := exact or (round_off(path.problem, now) if relative_gap < 1e-16 else None):
+            if exact := exact or (round_off(path.problem, now) if relative_gap < CLOSED_GAP else None):
                 path.record_exact(*exact)
                 return Outcome.converged
         if relative_gap < finest:

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..run import Array
-from .conditioning import Whitened, bounded
+from .conditioning import Whitened
 from .inputs import LARGEST, as_finite, as_points
+from .tolerances import NOISE
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +24,7 @@ class Affine:
     anchor: tuple[Array, Array] | None = None
 
     def __post_init__(self) -> None:
-        coef = bounded(as_finite(self.coef, "coef"), "coef", LARGEST**3)
+        coef = as_finite(self.coef, "coef", limit=LARGEST**3)
         if coef.ndim == 1:
             coef = coef[None]
         if coef.ndim != 2 or coef.shape[1] < 2:
@@ -39,7 +40,7 @@ class Affine:
 
     def values(self, x: ArrayLike) -> Array:
         """(n, rows of `coef`)."""
-        points = bounded(as_points(x, columns=self.coef.shape[1] - 1))
+        points = as_points(x, columns=self.coef.shape[1] - 1)
         centre, at_centre = self.anchor or (np.zeros(1), self.coef[:, 0])
         # As columns, so that numpy's loops run along the long axis.
         offsets = np.subtract(points.T, centre[:, None], order="C")
@@ -54,4 +55,4 @@ def one_hot(codes: Array, k: int) -> Array:
 def without_rounding(coef: Array, sizes: Array) -> Array:
     """Rows of coefficients, with 0 for each whose term is lost beside the rest. `sizes` are the features'."""
     terms = np.abs(coef) * sizes
-    return np.where(terms < 1e-14 * terms.sum(axis=-1, keepdims=True), 0.0, coef)
+    return np.where(terms < NOISE * terms.sum(axis=-1, keepdims=True), 0.0, coef)

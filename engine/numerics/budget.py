@@ -10,7 +10,7 @@ USUAL_SECONDS = 1.0
 LONGEST_SECONDS = 2.0
 FEWEST_STEPS = 5
 MOST_STEPS = 10_000_000
-NANOSECOND = 1e-9
+NANOSECOND = 1 / 1e9
 
 
 def newton_cost(n: int, p: int, classes: int) -> float:
@@ -28,6 +28,11 @@ def descent_cost(n: int, p: int, loss: str, batch: bool, search: bool) -> float:
 
 def perceptron_cost(n: int, p: int, batch: bool) -> float:
     return NANOSECOND * (20_000 + 3 * n * (p + 1) if batch else 5_000 + n * (p + 1) / 2)
+
+
+def pass_cost(n: int, p: int, batch: bool) -> float:
+    """The perceptron's, for going once round the points."""
+    return perceptron_cost(n, p, batch) if batch else NANOSECOND * (10_000 + n * (p + 1))
 
 
 def interior_point_cost(n: int, p: int) -> float:

@@ -3,87 +3,56 @@
 Inside the solvers points are columns, (p, n), so that numpy's loops run along the long axis.
 """
 
-import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ..run import Array
-from .inputs import LARGEST, largest, length, smallest
+from .inputs import LARGEST
+from .linalg import eigen
+from .tolerances import DECIMAL_ERROR, FLAT, SOLVE_ERROR, THIN
 
-EPS = float(np.finfo(float).eps)
-# How far a value may sit from the decimal that was typed, relative to its size, after a little arithmetic.
-DECIMAL_ERROR = 4 * EPS
-# A covariance whose narrowest variance is below this share of its columns' cannot be told from a flat one.
-FLAT = 1e-13
 # Points in one block: its temporaries then stay in the processor's cache.
-BLOCK = 16_384
+BLOCK = 16384
 
 
-def bounded(values: Array, name: str = "x", limit: float = LARGEST) -> Array:
-    """`values` unchanged, unless they are so large that the arithmetic would overflow."""
-    if length(values) > limit and np.abs(values).max() > limit:
-        raise ValueError(f"{name} holds a value beyond ±{limit:g}")
-    return values
+def blocks(n: int, size: int = BLOCK) -> list[slice]:
+    return [slice(first, first + size) for first in range(0, n, size)]
 
 
-def blocks(n: int) -> list[slice]:
-    return [slice(first, first + BLOCK) for first in range(0, n, BLOCK)]
-
-
-def batches(count: int, n: int) -> Iterator[slice]:
+def batches(count: int, n: int) -> list[slice]:
     """Slices of `count` rows, each so short that n values for each of its rows stay in the cache."""
-    size = max(1, 2 * BLOCK // max(n, 1))
-    return (slice(first, first + size) for first in range(0, count, size))
+    return blocks(count, max(1, 2 * BLOCK // max(n, 1)))
+
+
+def outer_sum(a: Array, b: Array) -> Array:
+    """Σ aᵢbᵢᵀ over the columns of a and b, or of each matrix in stacks of them."""
+    # For a few long rows, dot products beat the matrix product several times over.
+    total: Array = np.vecdot(a[..., None, :], b[..., None, :, :])
+    return total
 
 
 def centre_columns(x: Array, out: Array) -> Array:
     """Writes the (n, p) points less their mean into `out`, (p, n), and returns the mean."""
     # Averaging offsets from one point is exact for a constant, and keeps a timestamp's last digits.
     first = x[0]
-    out[:] = x.T
-    out -= first[:, None]
-    mean: Array = first + np.add.reduce(out, axis=1) / len(x)
+    np.subtract(x.T, first[:, None], out=out)
+    mean: Array = first + out.sum(axis=1) / len(x)
     out -= (mean - first)[:, None]
     return mean
 
 
-def outer_sum(a: Array, b: Array) -> Array:
-    """Σ aᵢbᵢᵀ over the columns of a and b."""
-    # For a few long rows, dot products beat the matrix product several times over.
-    few_and_long = len(a) * len(b) <= 36 and a.shape[1] >= 500
-    return np.asarray(np.vecdot(a[:, None], b) if few_and_long else a.dot(b.T))
-
-
-def scatter(points: Array) -> Array:
-    """Σ xᵢxᵢᵀ over (p, n) points."""
-    return outer_sum(points, points)
-
-
-def sum_of_logs(values: Array) -> float:
-    """Σ log vᵢ for values within 1e±35. Logs are slow, so many values are first multiplied in eights."""
-    if len(values) < 1000:
-        return float(np.add.reduce(np.log(values)))
-    spare = len(values) % 8
-    products = np.multiply.reduce(values[spare:].reshape(8, -1))
-    return float(np.add.reduce(np.log(products))) + math.log(math.prod(values[:spare].tolist()))
-
-
 def rounding_of(size: Array) -> Array:
     """The spread that rounding alone gives to values of this size."""
-    return np.asarray(DECIMAL_ERROR * np.abs(size) + 1 / LARGEST)
+    return np.asarray(DECIMAL_ERROR * size + 1 / LARGEST)
 
 
-def flat_ones(covariances: Array, size: Array) -> list[int]:
-    """Which of (k, p, p) covariances have a direction with no more spread than rounding explains.
-
-    `size` (p,) is how large the raw values of each column are.
-    """
-    p = covariances.shape[-1]
+def flat_ones(covariances: Array, rounding: Array) -> list[int]:
+    """Which of (k, p, p) covariances have a direction with no more spread than each column's `rounding`."""
+    p = len(rounding)
     beyond_rounding = covariances.copy()
     variances = beyond_rounding.reshape(-1, p * p)[:, :: p + 1]
-    variances -= FLAT * variances + p * rounding_of(size) ** 2
+    variances -= FLAT * variances + p * rounding**2
     if is_positive_definite(beyond_rounding):
         return []
     return [index for index, matrix in enumerate(beyond_rounding) if not is_positive_definite(matrix)]
@@ -97,8 +66,28 @@ def is_positive_definite(matrices: Array) -> bool:
     return True
 
 
-@dataclass(frozen=True, eq=False)
-class Whitened:
+class Centred(NamedTuple):
+    """Points about their mean."""
+
+    points: Array  # (p, n)
+    centre: Array
+    covariance: Array  # with divisor N
+    spread: Array  # each column's standard deviation
+    rounding: Array  # how much of that its rounding explains
+
+    @property
+    def is_flat(self) -> bool:
+        return bool(flat_ones(self.covariance[None], self.rounding))
+
+
+def centred(x: Array, out: Array) -> Centred:
+    centre = centre_columns(x, out) if len(x) else np.zeros(len(out))
+    covariance = outer_sum(out, out) / max(len(x), 1)
+    spread = np.sqrt(covariance.diagonal())
+    return Centred(out, centre, covariance, spread, rounding_of(np.abs(centre) + spread))
+
+
+class Whitened(NamedTuple):
     """The points as z = W(x − centre), with unit covariance. Linear fits on z map back to x exactly."""
 
     design: Array  # (p+1, n): a row of ones, then z
@@ -124,25 +113,31 @@ def whiten(x: Array) -> Whitened | None:
     """None if the n > p points lie on a line (or any flat), as far as their rounding lets one tell."""
     n, p = x.shape
     design = np.empty((p + 1, n))
-    design[0], points = 1, design[1:]
-    centre = centre_columns(x, out=points)
-    covariance = scatter(points) / n
-    spread = np.sqrt(covariance.diagonal())
-    rounding = rounding_of(np.abs(centre) + spread)
-    if smallest(spread - rounding) <= 0:
+    design[0] = 1
+    points, centre, covariance, spread, rounding = centred(x, out=design[1:])
+    if (spread <= rounding).any():
         return None
-    variances, axes = np.linalg.eigh(covariance / spread / spread[:, None])
-    if variances[0] > 1e-6:
+    variances, axes = eigen(covariance / spread / spread[:, None])
+    if variances[0] > THIN:
         widths = np.sqrt(variances)
     else:
         # Squaring has lost half the digits, so measure thin data on the points themselves.
         axes, widths, _ = np.linalg.svd(points / (spread[:, None] * n**0.5), full_matrices=False)
-        if widths.min() < 1e-11:
+        if widths.min() < SOLVE_ERROR:
             return None
     matrix = (axes / widths).T / spread
-    noise = largest(np.abs(matrix).dot(rounding))
+    noise = float(np.abs(matrix).dot(rounding).max())
     if noise >= 1:
         return None
     for block in blocks(n):
         points[:, block] = matrix @ points[:, block]
     return Whitened(design, centre, matrix, noise)
+
+
+def closer_units(x: Array, ratio: float) -> Array:
+    """(p,) powers of two to divide the columns by, so that none is over `ratio` times as wide as the next."""
+    widths = np.ptp(x, axis=0)
+    widths[widths == 0] = widths.max()
+    order = widths.argsort()
+    jumps = np.diff(np.log2(widths[order]), prepend=np.log2(widths.min()))
+    return np.asarray(2 ** np.maximum(jumps - np.log2(ratio), 0).round().cumsum()[order.argsort()])

@@ -12,36 +12,27 @@ from ..run import Array
 LARGEST = 1e60
 
 
-def largest(values: Array) -> float:
-    """`values.max()` at a third of the cost on small arrays, where such overheads are most of a fit."""
-    return float(values.item(values.argmax()))
-
-
-def smallest(values: Array) -> float:
-    return float(values.item(values.argmin()))
-
-
-def length(values: Array) -> float:
-    """The Euclidean length, a bound on every entry in one quick pass. Not finite if any entry is not."""
-    return math.sqrt(np.vdot(values, values))
-
-
-def as_finite(values: ArrayLike, name: str, shape: tuple[int, ...] | None = None) -> Array:
-    """`values` as floats, all finite, in the given shape."""
+def as_finite(
+    values: ArrayLike, name: str, shape: tuple[int, ...] | None = None, limit: float = math.inf
+) -> Array:
+    """`values` as floats, all finite and within ±`limit`, in the given shape."""
     try:
         array = np.asarray(values, dtype=float)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be an array of numbers") from error
     if shape is not None and array.shape != shape:
         raise ValueError(f"{name} must have shape {shape}, not {array.shape}")
-    if not length(array) < math.inf and not np.isfinite(array).all():
-        raise ValueError(f"{name} holds a value that is not finite")
+    if not math.sqrt(np.vdot(array, array)) < limit:  # one quick pass bounds every entry
+        if not np.isfinite(array).all():
+            raise ValueError(f"{name} holds a value that is not finite")
+        if np.abs(array).max() > limit:
+            raise ValueError(f"{name} holds a value beyond ±{limit:g}")
     return array
 
 
-def as_points(x: ArrayLike, columns: int | None = None) -> Array:
+def as_points(x: ArrayLike, columns: int | None = None, limit: float = LARGEST) -> Array:
     """`x` as an (n, p) array of finite floats."""
-    points = as_finite(x, "x")
+    points = as_finite(x, "x", limit=limit)
     if points.ndim != 2 or points.shape[1] == 0:
         raise ValueError(f"x must have shape (n, p), not {points.shape}")
     if columns is not None and points.shape[1] != columns:
@@ -57,9 +48,7 @@ def as_labelled(x: ArrayLike, y: ArrayLike, most_classes: int = 1000) -> tuple[A
         raise ValueError(f"y must have shape ({len(points)},), not {codes.shape}")
     if codes.dtype.kind not in "iub" and (as_finite(codes, "y") % 1).any():
         raise ValueError("y must hold whole class codes")
-    if codes.dtype.kind not in "iubf" or (
-        len(codes) and not 0 <= smallest(codes) <= largest(codes) < most_classes
-    ):
+    if codes.dtype.kind not in "iubf" or (len(codes) and not 0 <= codes.min() <= codes.max() < most_classes):
         raise ValueError(f"y must hold class codes from 0 to {most_classes - 1}")
     codes = codes.astype(np.intp, copy=False)
     return points, codes, np.bincount(codes)

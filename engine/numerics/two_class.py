@@ -5,27 +5,25 @@ from numpy.typing import ArrayLike
 
 from ..classifier import signs
 from ..run import Array
-from .conditioning import bounded
-from .inputs import LARGEST, as_finite, as_labelled, largest, smallest
+from .inputs import LARGEST, as_finite, as_labelled
+from .tolerances import ROUNDING, SUM_ERROR
 
-# A sum this small beside its terms is zero as typed: 0.1 + 0.2 − 0.3 is not zero in binary.
-ROUNDING = 1e-12
 SIGNS = signs(np.arange(2))
 
 
 def as_two_classes(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
     """Points, and their labels as ±1."""
     points, codes, _ = as_labelled(x, y, most_classes=2)
-    return bounded(points), SIGNS.take(codes)
+    return points, SIGNS.take(codes)
 
 
 def has_both_classes(sign: Array) -> bool:
-    return len(sign) > 0 and smallest(sign) < largest(sign)
+    return len(sign) > 0 and bool(sign.min() < sign.max())
 
 
 def as_start(start: ArrayLike, columns: int) -> Array:
     """A copy of a starting (β₀, β)."""
-    return bounded(as_finite(start, "start", (columns + 1,)), "start").copy()
+    return as_finite(start, "start", (columns + 1,), LARGEST).copy()
 
 
 def as_rows(values: ArrayLike, name: str, columns: int) -> Array:
@@ -54,10 +52,20 @@ def signed_points(x: Array, sign: Array, centre: Array | None = None) -> Array:
     return signed
 
 
+def add(w: Array, change: Array) -> Array:
+    """w + change. A weight that cancels to within rounding is exactly 0, as it is by hand."""
+    total: Array = w + change
+    old = w.tolist()
+    for j, new in enumerate(total.tolist()):
+        if abs(new) <= ROUNDING * abs(old[j]):
+            total[j] = 0
+    return total
+
+
 def weighted_sum(signed: Array, weights: Array) -> Array:
     """Σ weightᵢ·yᵢ(1, xᵢ). An entry that cancels to within rounding is exactly 0."""
     total = signed @ weights
-    total[np.abs(total) <= 2e-15 * (np.abs(signed) @ np.abs(weights))] = 0
+    total[np.abs(total) <= SUM_ERROR * (np.abs(signed) @ np.abs(weights))] = 0
     return np.asarray(total)
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..numerics.tolerances import HAIR, NOISE, PIXEL, TINY
 from ..run import Array
 
 # (s, t) in [−1, 1]² to box coordinates. The scan lines slant at an odd angle, so that no boundary runs
@@ -19,8 +20,6 @@ from ..run import Array
 SWEEP = np.array([[0.68, -0.1173], [0.0, 0.55]])
 
 _FRAME = np.array([1.0, 0, 0, 0, 0, -1])  # 1 − t² ≥ 0 closes every region, and is a conic like the rest
-_ROUNDING = 1e-14  # in a conic whose largest coefficient is 1
-_HAIR = 1e-10  # two crossings this close are one, and no cell lies between them
 
 
 class Cell(NamedTuple):
@@ -49,7 +48,7 @@ def cut(margins: Array) -> tuple[list[list[Array]], list[Array], list[Array]]:
     conics[range(count), range(count)] = _FRAME
     conics /= np.abs(conics).max(axis=2, keepdims=True)
     # A line becomes a conic whose second branch is far out of sight, and needs no case of its own.
-    conics[..., 5][np.abs(conics[..., 5]) < _ROUNDING] = _ROUNDING
+    conics[..., 5][np.abs(conics[..., 5]) < NOISE] = NOISE
 
     tangents = _tangents(conics)
     cells = _cells(conics, _stations([tangents, *_frame_crossings(conics), _meetings(conics)]))
@@ -93,7 +92,7 @@ def _crossings(conics: Array, s: Array) -> tuple[Array, Array, Array]:
     one, by_s, by_t, by_ss, by_st, a = conics.transpose(2, 0, 1)[..., None]
     b, c = by_t + by_st * s, one + (by_s + by_ss * s) * s
     rising, falling = _quadratic_roots(a, b, c).clip(-1, 1)
-    return rising, falling, b * b - 4 * a * c > _ROUNDING * (b * b + np.abs(a))
+    return rising, falling, b * b - 4 * a * c > NOISE * (b * b + np.abs(a))
 
 
 def _tangents(conics: Array) -> Array:
@@ -136,12 +135,12 @@ def _product(first: Array, second: Array) -> Array:
 
 def _quartic_roots(quartics: Array) -> Array:
     """The nearly real roots of all the rows. A spare one costs only an extra scan line."""
-    floor = 1e-10 * np.abs(quartics).max(axis=1) + 1e-300  # sends a missing root far away
+    floor = HAIR * np.abs(quartics).max(axis=1) + TINY  # sends a missing root far away
     leading = np.where(np.abs(quartics[:, 4]) > floor, quartics[:, 4], floor)
     companion = np.tile(np.eye(4, k=-1), (len(quartics), 1, 1))
     companion[:, 0] = -quartics[:, 3::-1] / leading[:, None]
     roots = np.linalg.eigvals(companion)
-    return np.asarray(roots.real[np.abs(roots.imag) < 1e-3])
+    return np.asarray(roots.real[np.abs(roots.imag) < PIXEL])
 
 
 def _stations(events: list[Array]) -> Array:
@@ -160,7 +159,7 @@ def _cells(conics: Array, stations: Array) -> list[Cell]:
     t, change = np.take_along_axis(t, order, 2), np.take_along_axis(change, order, 2)
     # Walk up each scan line from t = −∞, counting the class's conics that are negative.
     negative = (conics[..., 5] < 0).sum(axis=1)[:, None, None] + change.cumsum(axis=2)
-    owner, line, place = np.nonzero((negative[..., :-1] == 0) & (np.diff(t) > _HAIR))
+    owner, line, place = np.nonzero((negative[..., :-1] == 0) & (np.diff(t) > HAIR))
     # Crossings beyond the frame were clipped onto it, and there the frame is the bound.
     below = np.where(t[owner, line, place] == -1, owner, order[owner, line, place] % count)
     above = np.where(t[owner, line, place + 1] == 1, owner, order[owner, line, place + 1] % count)

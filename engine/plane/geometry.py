@@ -13,7 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial import ConvexHull, QhullError
 
+from ..numerics.tolerances import HAIR, PIXEL, TINY
 from ..run import Array
 
 type Coef = Sequence[float] | Array
@@ -79,33 +81,17 @@ def ellipse(mean: ArrayLike, covariance: ArrayLike, radius: float = 2.0) -> Arra
 
 
 def convex_hull(x: Array) -> Array:
-    """The closed anticlockwise path round the (n, 2) points, by Andrew's monotone chain."""
+    """The closed anticlockwise path round the (n, 2) points."""
     if len(x) == 0:
         return NOTHING
-    order = np.argsort(x[:, 0])
-    height = x[order, 1]
-    points = sorted(x[order[_on_skyline(height) | _on_skyline(-height)]].tolist())
-    ring = (_chain(points)[:-1] + _chain(points[::-1])[:-1]) if points[0] != points[-1] else points[:1]
-    return np.array(ring + ring[:1], dtype=float).T.copy()
-
-
-def _on_skyline(height: Array) -> Array:
-    """False for a point with higher ones on both sides, which is nearly all of a large sample."""
-    from_left, from_right = np.maximum.accumulate(height), np.maximum.accumulate(height[::-1])[::-1]
-    return np.asarray((height == from_left) | (height == from_right))
-
-
-def _chain(points: list[list[float]]) -> list[list[float]]:
-    """The sorted points that remain when every right turn is cut short."""
-    chain: list[list[float]] = []
-    for x, y in points:
-        while len(chain) > 1:
-            (x0, y0), (x1, y1) = chain[-2:]
-            if (x1 - x0) * (y - y0) > (y1 - y0) * (x - x0):
-                break
-            chain.pop()
-        chain.append([x, y])
-    return chain
+    columns = np.subtract(x.T, x[0, :, None], order="C", dtype=float)
+    columns /= np.abs(columns).max(axis=1, keepdims=True) + TINY  # Qhull's tolerance is the same on both axes
+    try:
+        ring = ConvexHull(columns.T).vertices.tolist()
+    except QhullError:  # the points lie on one line
+        along = columns[np.ptp(columns, axis=1).argmax()]
+        ring = list(dict.fromkeys([along.argmin(), along.argmax()]))
+    return np.ascontiguousarray(x[ring + ring[:1]].T, dtype=float)
 
 
 def _in_box(coef: Coef, box: Box) -> tuple[float, Point, float]:
@@ -174,7 +160,7 @@ def segment_in(coef: Coef, box: Box) -> Array | None:
             start, stop = max(start, enters), min(stop, leaves)
         elif abs(position) > 0.5:
             return None
-    return box.path(_ends((a, b), offset, start, stop)).T if stop - start > 1e-9 else None
+    return box.path(_ends((a, b), offset, start, stop)).T if stop - start > HAIR else None
 
 
 def grips(coef: Coef, box: Box, near: ArrayLike | None = None) -> Array | None:
@@ -192,7 +178,7 @@ def grips(coef: Coef, box: Box, near: ArrayLike | None = None) -> Array | None:
         feet = foot(coef, near)
         apart = (feet[1] - feet[0]) / box.size @ (normal[1], -normal[0])
         dragged = (np.abs(feet - near) < np.divide(box.size, 50)).all()
-        if (dragged or box.contains(feet).all()) and abs(apart) > 1e-3:
+        if (dragged or box.contains(feet).all()) and abs(apart) > PIXEL:
             return feet if apart > 0 else feet[::-1]
     if visible is None:
         return None
@@ -212,7 +198,7 @@ def line_through(points: ArrayLike) -> Array:
 def slope_intercept(coef: Coef, box: Box | None = None) -> Point | None:
     """(a, b) of x₂ = a + b·x₁, or None if the line is vertical at the scale of the box, or β = 0."""
     _, (_, upward), slope = _in_box(coef, box or Box(0, 1, 0, 1))
-    if not slope or abs(upward) < 1e-10:
+    if not slope or abs(upward) < HAIR:
         return None
     # Adding 0.0 turns −0.0, which would print with its sign, into 0.0.
     return float(-coef[0] / coef[2]) + 0.0, float(-coef[1] / coef[2]) + 0.0

@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..numerics.tolerances import EQUAL, ON_LATTICE
 from ..run import Array
 
 FEWEST_BINS, MOST_BINS = 8, 60
@@ -29,7 +30,7 @@ def histogram(values: ArrayLike, low: float, high: float) -> tuple[Array, Array]
         width = step * max(round(width / step), math.ceil((high - low) / MOST_BINS / step))
         start = distinct[0] - step / 2
         start -= width * math.ceil((start - low) / width)
-    edges = start + width * np.arange(math.ceil((high - start) / width - 1e-9) + 1)
+    edges = start + width * np.arange(math.ceil((high - start) / width - EQUAL) + 1)
     return edges, np.histogram(sample, edges)[0] / (max(len(sample), 1) * width)
 
 
@@ -40,4 +41,4 @@ def _lattice_step(distinct: Array) -> float:
         return 0.0
     multiples = np.round(gaps / gaps.min())
     step = gaps.sum() / multiples.sum()
-    return float(step) if np.abs(gaps / step - multiples).max() < 0.01 else 0.0
+    return float(step) if np.abs(gaps / step - multiples).max() < ON_LATTICE else 0.0

@@ -7,16 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..numerics.conditioning import EPS
 from ..numerics.inputs import LARGEST
-from ..numerics.two_class import ROUNDING
+from ..numerics.tolerances import EPS, ROUNDING, UNSEEN
 from ..run import Array
 from . import conics, contours
 from .geometry import NOTHING, Box, Point, half_plane, join
 
 type Scores = Callable[[Array], Array]  # (m, 2) points to (m, K) scores
 
-UNSEEN = 1e-6
 _EDGE = 0.55  # polygons end a little outside the box
 
 # In box coordinates, so that the data's units and origin do not matter: enough points to fix a polynomial

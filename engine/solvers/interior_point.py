@@ -5,17 +5,15 @@ and s, ξ ≥ 0. The multipliers α = λ/cost lie in [0, 1]. At the optimum Pw =
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from ..numerics.conditioning import outer_sum
-from ..numerics.inputs import largest, smallest
+from ..numerics.linalg import solve
+from ..numerics.tolerances import DECIMAL_ERROR, DRIFT, EQUAL, NOISE, ROUGHLY_EQUAL, SAME_OPTIMUM, SOLVE_ERROR
 from ..run import Array
-from .small import factorise
-
-# How far from the band's edge a point may lie and still count as on it.
-TOLERANCE = 1e-9
 
 
 class Programme(NamedTuple):
@@ -34,9 +32,67 @@ class PrimalDual(NamedTuple):
     total: float  # Σαᵢ
 
 
+def kuhn_tucker_terms(problem: Programme, w: Array, state: Array) -> PrimalDual:
+    """Both sides of the conditions: w and α are optimal when Pw = Aα and the duality gap is 0."""
+    alpha, duals, slacks = state[0], state[:2], state[2:]
+    gap = float(np.vdot(duals, slacks))
+    shortfall = problem.target - w.dot(problem.signed)
+    return PrimalDual(w, state, gap, shortfall, problem.signed.dot(alpha), alpha.sum())
+
+
+def newton_step(problem: Programme, now: PrimalDual, system: Normal, aim: Array) -> tuple[Array, Array]:
+    """The changes in w and in the state that, to first order, bring Pw to Aα and the slacks to `aim`.
+
+    That is, each product αᵢsᵢ and (1 − αᵢ)ξᵢ becomes its dual times its entry of `aim`.
+    """
+    right = now.shortfall + aim[0] - aim[1]
+    dw = solve(system.matrix, now.pull - problem.penalty * now.w + system.weighted.dot(right))
+    change = np.empty(now.state.shape)
+    change[0] = system.weight * (right - dw.dot(problem.signed))
+    change[1] = -change[0]
+    change[2:] = aim - now.state[2:] - system.ratios * change[:2]
+    return dw, change
+
+
+def step_length(state: Array, change: Array, share: float) -> float:
+    """At most 1, and this share of the way to the first zero: the iterates stay in the interior."""
+    return share / max(share, -float((change / state).min()))
+
+
+class Normal(NamedTuple):
+    """The (p+1)×(p+1) normal equations that are left of Newton's when α, s and ξ are eliminated."""
+
+    matrix: Array
+    ratios: Array  # s/α and ξ/(1 − α)
+    weight: Array
+    weighted: Array
+
+
+def _normal_equations(problem: Programme, state: Array) -> Normal:
+    ratios = state[2:] / state[:2]
+    weight = np.reciprocal(ratios[0] + ratios[1] + 1 / problem.heaviest)
+    weighted = problem.signed * weight
+    matrix = outer_sum(weighted, problem.signed)
+    diagonal = matrix.ravel()[:: len(matrix) + 1]
+    diagonal += problem.penalty + DECIMAL_ERROR * diagonal  # keeps collinear columns solvable
+    return Normal(matrix, ratios, weight, weighted)
+
+
+def _predict_and_correct(problem: Programme, now: PrimalDual) -> PrimalDual:
+    """Predict with a Newton step towards gap 0, then aim for as much of that as proved possible."""
+    system, duals = _normal_equations(problem, now.state), now.state[:2]
+    _, change = newton_step(problem, now, system, np.zeros((2, 1)))
+    length, second_order = step_length(now.state, change, 1.0), change[:2] * change[2:]
+    predicted = (1 - length) + length**2 * float(second_order.sum()) / now.gap
+    aim = (min(1, abs(predicted)) ** 3 * now.gap / duals.size - second_order) / duals
+    dw, change = newton_step(problem, now, system, aim)
+    length = step_length(now.state, change, 0.99)
+    return kuhn_tucker_terms(problem, now.w + length * dw, now.state + length * change)
+
+
 def iterates(problem: Programme) -> Iterator[PrimalDual]:
     """The start and every step after it, until rounding allows no more."""
-    signed, _, target, _ = problem
+    signed = problem.signed
     n = signed.shape[1]
     plus = signed[0] > 0
     pluses = np.count_nonzero(plus)
@@ -46,50 +102,11 @@ def iterates(problem: Programme) -> Iterator[PrimalDual]:
     # Σαᵢyᵢ = 0 from the start, so that every dual value is a bound.
     alpha = np.where(plus, smaller / pluses / 2, smaller / (n - pluses) / 2)
     state[0], state[1], state[2], state[3] = alpha, 1 - alpha, 4, 5
-    while 0 < (gap := float(np.vdot(state[:2], state[2:]))) < np.inf:
-        now = PrimalDual(w, state, gap, target - w.dot(signed), signed.dot(state[0]), np.add.reduce(state[0]))
-        yield now
-        try:
-            w, state = predict_and_correct(problem, now)
-        except np.linalg.LinAlgError:
-            return
-
-
-def predict_and_correct(problem: Programme, now: PrimalDual) -> tuple[Array, Array]:
-    """Predict with a Newton step towards gap 0, then aim for as much of that as proved possible."""
-    signed, penalty, _, heaviest = problem
-    w, state, gap, shortfall, pull, _ = now
-    duals, slacks = state[:2], state[2:]
-    ratios = slacks / duals
-    weight = np.reciprocal(ratios[0] + ratios[1] + 1 / heaviest)
-    weighted = signed * weight
-    normal = outer_sum(weighted, signed).tolist()
-    for j, extra in enumerate(penalty.tolist()):
-        normal[j][j] += (
-            extra + 1e-15 * normal[j][j]
-        )  # keeps collinear columns solvable if the penalty is tiny
-    factors = factorise(normal)
-    imbalance = pull - penalty * w
-    change = np.empty(state.shape)
-    dual_change, slack_change = change[:2], change[2:]
-
-    def newton(right: Array, drift: Array) -> Array:
-        """Fills `change` so that each dual × slack becomes dual × (slack + drift), and returns dw."""
-        misses = imbalance + weighted.dot(right)
-        dw = np.array(factors.solve(misses.tolist())) if factors else np.linalg.solve(normal, misses)
-        np.negative(np.multiply(weight, right - dw.dot(signed), out=change[0]), out=change[1])
-        np.subtract(drift, ratios * dual_change, out=slack_change)
-        return dw
-
-    newton(shortfall, -slacks)
-    reach = _reach(state, change, 1.0)
-    predicted = (1 - reach) + reach**2 * float(np.vdot(dual_change, slack_change)) / gap
-    aim = (min(1, abs(predicted)) ** 3 * gap / duals.size - dual_change * slack_change) / duals
-    dw = newton(shortfall + aim[0] - aim[1], aim - slacks)
-    reach = _reach(state, change, 0.99)
-    change *= reach
-    change += state
-    return w + reach * dw, change
+    now = kuhn_tucker_terms(problem, w, state)
+    with suppress(np.linalg.LinAlgError):
+        while 0 < now.gap < np.inf:
+            yield now
+            now = _predict_and_correct(problem, now)
 
 
 def weight_caps(penalty: Array) -> list[float]:
@@ -98,13 +115,8 @@ def weight_caps(penalty: Array) -> list[float]:
     The first resolves the column with the heaviest penalty. Should that hide the others, try the rest.
     """
     penalties = penalty[1:].tolist()
-    cap = min(1e6, max(1e3, 1e13 * min(penalties)))
+    cap = min(1e6, max(1e3, min(penalties) / DRIFT))
     return list(dict.fromkeys([cap * max(1, *penalties), cap * max(1, min(penalties)), 1e2]))
-
-
-def _reach(state: Array, change: Array, share: float) -> float:
-    """The step length, at most 1, that goes this share of the way to the first zero."""
-    return share / max(share, -smallest(change / state))
 
 
 def finish(problem: Programme, before: PrimalDual, now: PrimalDual) -> tuple[Array, Array] | None:
@@ -129,36 +141,40 @@ def round_off(problem: Programme, now: PrimalDual) -> tuple[Array, Array] | None
     For ties that only a vanishing penalty breaks, where `finish` cannot tell the edge points.
     """
     alpha, _, surplus, slack = now.state
-    alpha = np.where(surplus > TOLERANCE / 2, 0, np.where(slack > TOLERANCE / 2, 1, alpha))
+    alpha = np.where(surplus > EQUAL / 2, 0, np.where(slack > EQUAL / 2, 1, alpha))
     signed, balanced = problem.signed, alpha.copy()
     for _ in range(3):  # the points still on the edge take up what rounding left of Pw − Aα
         room = np.sqrt(balanced * (1 - balanced))
-        shares = np.linalg.lstsq(signed * room, problem.penalty * now.w - signed @ balanced, rcond=1e-11)[0]
+        shares = np.linalg.lstsq(
+            signed * room, problem.penalty * now.w - signed @ balanced, rcond=SOLVE_ERROR
+        )[0]
         balanced = (balanced + room * shares).clip(0, 1)
-    return _if_optimal(problem, now.w.copy(), balanced) or _if_optimal(problem, now.w.copy(), alpha, 1e-8)
+    return _if_optimal(problem, now.w.copy(), balanced) or _if_optimal(
+        problem, now.w.copy(), alpha, ROUGHLY_EQUAL
+    )
 
 
 def _if_optimal(
-    problem: Programme, w: Array, alpha: Array, imbalance: float = 1e-11
+    problem: Programme, w: Array, alpha: Array, imbalance: float = SOLVE_ERROR
 ) -> tuple[Array, Array] | None:
     """Makes exact what is 0 or 1 within rounding, then checks the Kuhn-Tucker conditions."""
     signed, penalty, target, _ = problem
-    alpha[alpha < 1e-13 * largest(alpha)] = 0
-    alpha[alpha > 1 - 1e-13] = 1
+    alpha[alpha < DRIFT * alpha.max()] = 0
+    alpha[alpha > 1 - DRIFT] = 1
     terms = np.abs(signed) @ alpha
     # Under a heavy penalty w is tiny, and so are the differences between margins that decide α.
     sizes = np.minimum(1, terms / penalty)
     sizes[0] = sizes[1:].max()
-    w[np.abs(w) < 1e-13 * sizes] = 0
+    w[np.abs(w) < DRIFT * sizes] = 0
     excess = w @ signed - target
-    doubt = TOLERANCE * sizes[0] + 1e-14 * np.abs(w).sum()
+    doubt = EQUAL * sizes[0] + NOISE * np.abs(w).sum()
     optimal = (
         alpha.any()
-        and (np.abs(signed @ alpha - penalty * w) <= imbalance * terms + 1e-13 * terms[0]).all()
+        and (np.abs(signed @ alpha - penalty * w) <= imbalance * terms + DRIFT * terms[0]).all()
         and excess.min(where=alpha < 1, initial=0) >= -doubt
         and excess.max(where=alpha > 0, initial=0) <= doubt
         # Columns many powers of ten apart can pass each test above and still leave a duality gap.
-        and abs(penalty @ w**2 - excess.sum(where=alpha == 1) - alpha.sum()) <= 1e-7 * alpha.sum()
+        and abs(penalty @ w**2 - excess.sum(where=alpha == 1) - alpha.sum()) <= SAME_OPTIMUM * alpha.sum()
     )
     return (w, alpha) if optimal else None
 
@@ -170,9 +186,9 @@ def _solve_on_edge(problem: Programme, pull: Array, duals: Array) -> tuple[Array
     """
     edge, penalty, target, _ = problem
     room = np.sqrt(duals[0] * duals[1])
-    room /= largest(room)
+    room /= room.max()
     left, sizes, right = np.linalg.svd(edge * room, full_matrices=False)
-    rank = int((sizes > 1e-11 * sizes[0]).sum())
+    rank = int((sizes > SOLVE_ERROR * sizes[0]).sum())
     left, right = left[:, :rank], right[:rank] * room / sizes[:rank, None]
     q = len(penalty)
     system = np.zeros((q + rank, q + rank))
@@ -180,7 +196,7 @@ def _solve_on_edge(problem: Programme, pull: Array, duals: Array) -> tuple[Array
     w, alpha = np.zeros(q), duals[0]
     for _ in range(2):  # the second round corrects the rounding of the first
         misses = np.concatenate([pull + edge @ alpha - penalty * w, right @ (target - w @ edge)])
-        change = np.linalg.solve(system, misses)
+        change = solve(system, misses)
         w, alpha = w + change[:q], alpha + change[q:] @ right
     return w, alpha
 

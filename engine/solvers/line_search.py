@@ -6,8 +6,9 @@ Along the line, point i has the margin mᵢ + η·changeᵢ. The largest |change
 import math
 
 import numpy as np
+from scipy.special import expit
 
-from ..numerics.two_class import ROUNDING
+from ..numerics.tolerances import LAST_STEP, ROUNDING, TINY
 from ..run import Array
 
 
@@ -36,23 +37,20 @@ def search_kinks(shortfall: Array, change: Array) -> float:
 
 def search_logistic(margins: Array, change: Array) -> float:
     """Newton's method on η, kept inside a bracket of the minimum."""
+    # Not brentq: the descent page's first paint needs this, and scipy.optimize is kept off that.
     stride = max(1.0, float(np.abs(margins).max()))
     if change.min() >= 0:  # the risk falls for ever
         return stride
     low, high, eta, squares = 0.0, math.inf, 0.0, change * change
     for _ in range(100):
-        slope = logistic_slopes(margins + eta * change)
+        slope = -expit(-margins - eta * change)
         first, second = float(slope @ change), -float((slope + slope * slope) @ squares)
         low, high = (eta, high) if first < 0 else (low, eta)
-        newton = eta - first / second if second > 1e-300 else math.inf
-        if abs(newton - eta) <= 1e-5 * min(1, eta) and low <= newton <= high:
+        newton = eta - first / second if second > TINY else math.inf
+        if abs(newton - eta) <= LAST_STEP * min(1, eta) and low <= newton <= high:
             return newton
-        if high - low <= 1e-12 * low or high == 0:
+        if high - low <= ROUNDING * low or high == 0:
             break
         reach = 4 * low + stride
         eta = newton if low < newton < min(high, reach) else min((low + high) / 2, reach)
     return low
-
-
-def logistic_slopes(m: Array) -> Array:
-    return np.asarray(-1 / (1 + np.exp(np.minimum(m, 700))))

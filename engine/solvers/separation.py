@@ -7,12 +7,10 @@ are quasi-separable. Otherwise the logistic likelihood has a maximum (Albert and
 
 import numpy as np
 
-from ..numerics.conditioning import DECIMAL_ERROR
+from ..numerics.tolerances import COARSEST_MARGIN, DECIMAL_ERROR, DRIFT, FINEST_MARGIN
 from ..run import Array, Outcome
 
-# Margins this small, beside the spread of the points, count as nil however exact the data is.
-FINEST = 1e-10
-# The solver's tolerances are absolute, about 1e-7, so the constraints are scaled until FINEST exceeds them.
+# HiGHS has absolute tolerances, so the constraints are scaled until FINEST_MARGIN exceeds them.
 MAGNIFY = 1e4
 ROWS_A_ROUND = 200
 MOST_ROUNDS = 50
@@ -41,12 +39,12 @@ def _as_rays(x: Array) -> tuple[Array, float]:
     rays, widths, axes = np.linalg.svd(rows / lengths, full_matrices=False)
     rounding = DECIMAL_ERROR * (np.abs(x) / spread / lengths).max(axis=0)
     noise = (np.abs(axes[:, 1:]) @ rounding / np.maximum(widths, DECIMAL_ERROR)).sum() * len(x) ** 0.5
-    return rays * len(x) ** 0.5, float(np.clip(noise, FINEST, 1e-3))
+    return rays * len(x) ** 0.5, float(np.clip(noise, FINEST_MARGIN, COARSEST_MARGIN))
 
 
 def _typical(distances: Array) -> float:
     """The median of the distances that are more than rounding."""
-    return float(np.quantile(distances[distances >= 1e-13 * distances.max()], 0.5, method="lower"))
+    return float(np.quantile(distances[distances >= DRIFT * distances.max()], 0.5, method="lower"))
 
 
 def _margins(rule: Array, rays: Array, codes: Array) -> Array:
@@ -80,7 +78,7 @@ def _best_rule(rays: Array, codes: Array, k: int, slack: float | None) -> Array:
             break
         rule[:-1] = solution[:-1].reshape(total.shape)
         shortfall = np.where(taken, -np.inf, solution[-1] - _margins(rule, rays, codes)).ravel()
-        if shortfall.max() <= FINEST / 10:
+        if shortfall.max() <= FINEST_MARGIN / 10:
             return rule
         count = min(ROWS_A_ROUND, len(shortfall) - 1)
         worst = np.argpartition(-shortfall, count)[:count]

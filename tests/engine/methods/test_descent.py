@@ -27,7 +27,7 @@ MOVING = [loss for loss in Loss if loss is not Loss.zero_one]
     ],
 )
 def test_loss_values_by_hand(loss, values):
-    assert_allclose(loss_values(loss, [-800, 0, 0.5, 2]), values, rtol=1e-5)
+    assert_allclose(loss_values(Loss(loss), np.array([-800, 0, 0.5, 2])), values, rtol=1e-5)
 
 
 @pytest.mark.parametrize("loss", Loss)

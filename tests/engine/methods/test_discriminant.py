@@ -40,7 +40,7 @@ def test_agrees_with_scikit_learn(k, p):
         (fit_qda, QuadraticDiscriminantAnalysis(), 1 - 1 / counts),
     ]:
         model = fit(x, y).model
-        rescaled = Gaussians(model.priors, model.means, model.covariances * shrink)
+        rescaled = Gaussians(model.priors, model.means, model.covariances * shrink, model.quadratic)
         assert_allclose(rescaled.posterior(x), oracle.fit(x, y).predict_proba(x), atol=1e-10)
 
 
@@ -56,7 +56,7 @@ def test_densities_scores_and_discriminants_tell_one_story(fit):
 
 
 def test_known_parameters_give_the_bayes_line_of_the_course_example():
-    model = Gaussians([1, 1], [[-1, 3], [1, -5]], [[[3, 2], [2, 3]]] * 2)
+    model = Gaussians(np.ones(2) / 2, np.array([[-1, 3], [1, -5]]), np.array([[[3, 2], [2, 3]]] * 2), False)
     line = model.coef[0] - model.coef[1]
     assert_allclose(-line[:2] / line[2], [-1, 11 / 14])
 

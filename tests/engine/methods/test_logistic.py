@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import minimize_scalar
 from sklearn.linear_model import LogisticRegression
 
@@ -172,3 +172,23 @@ def test_best_scale():
     assert best_scale_log_likelihood(-values, y) == pytest.approx(-50 * np.log(2))
     assert best_scale_log_likelihood([2, -1], [0, 1]) == 0
     assert best_scale_log_likelihood([2, 0, -1], [0, 0, 1]) == pytest.approx(-np.log(2))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_last_log_likelihood_is_the_models_own(seed):
+    x, y = blobs(300, 2, seed=seed)
+    run = fit_logistic(x, y)
+    assert run.log_likelihoods[-1] == pytest.approx(run.model.log_likelihood(x, y), rel=1e-14)
+
+
+@pytest.mark.parametrize("size", [1e4, 1e6, 1e50])
+@pytest.mark.parametrize("k", [2, 3, 4])
+def test_a_start_however_far_reaches_the_maximum(k, size):
+    x, y = blobs(200, k)
+    run = fit_logistic(x, y, start=size * np.random.RandomState(k).randn(k - 1, 3))
+    assert run.outcome is Outcome.converged
+    assert_allclose(run.model.coef, fit_logistic(x, y).model.coef, atol=1e-7)
+    assert np.diff(run.log_likelihoods).min() > -1e-9
+    assert run.scaled_down.any()
+    for t in np.flatnonzero(run.scaled_down):
+        assert_array_equal(run.steps[t + 1].predict(x), run.steps[t].predict(x))

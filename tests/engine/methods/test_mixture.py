@@ -28,9 +28,8 @@ def test_one_step_by_hand():
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-@pytest.mark.parametrize(("n", "p", "squeeze"), [(200, 1, 1), (10_000, 2, 1), (200, 2, 1e-4), (400, 8, 1)])
+@pytest.mark.parametrize(("n", "p", "squeeze"), [(200, 1, 1), (20_000, 2, 1), (200, 2, 1e-4), (400, 8, 1)])
 def test_agrees_with_scikit_learn(n, p, squeeze):
-    """A squeezed cluster, or many columns, takes the fit off its shortcut."""
     x, y = blobs(n, 3, p, apart=3)
     x[y == 0] = x[0] + squeeze * (x[y == 0] - x[0])
     start = starting_mixture(x, 3, means=x[:3])

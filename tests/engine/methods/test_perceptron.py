@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -141,3 +142,18 @@ def test_starts_pass_through_the_centre_in_different_directions():
     starts = fan_of_starts(x, 4)
     assert starts @ [1, *x.mean(axis=0)] == pytest.approx(0)
     assert (starts[:-1, 1:] * starts[1:, 1:]).sum(axis=1) == pytest.approx(0)
+
+
+@pytest.mark.parametrize(("n", "distance"), [(7, 0.4), (40, 0.4), (700, 2.5)])
+def test_the_block_scan_finds_what_going_round_the_points_would(n, distance):
+    x, y = blobs(n, n, distance)
+    run = fit_perceptron(x, y, max_steps=100)
+    w, rows, points = np.zeros(3), [], signed_rows(x, y)
+    for row in cycle(range(n)):
+        if len(rows) == len(run.rows) > 0:
+            break
+        if points[row] @ w <= 0:
+            w = w + points[row]
+            rows.append(row)
+    assert run.rows.tolist() == rows
+    assert_allclose(run.model.coef, w, atol=1e-12)

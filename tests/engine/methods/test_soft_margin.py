@@ -28,7 +28,6 @@ def test_worked_by_hand():
     run = fit_soft_margin([[1], [-1]], [0, 1], cost=0.1)
     assert_allclose(run.model.coef, [0, 0.2], atol=1e-15)
     assert run.model.multipliers.tolist() == [0.1, 0.1]
-    assert_allclose(run.model.hull_points, [[1], [-1]])
     assert run.primals[-1] == pytest.approx(0.18)
 
 
@@ -107,7 +106,6 @@ def test_multipliers_that_were_not_kept_are_found_again(monkeypatch):
     monkeypatch.setattr(soft_margin, "MULTIPLIERS_KEPT", 0)
     replayed = fit_soft_margin(*blobs(0)).steps[4]
     assert_array_equal(replayed.multipliers, kept.multipliers)
-    assert_array_equal(replayed.hull_points, kept.hull_points)
 
 
 @pytest.mark.parametrize("coef", [[0.3, 1, 0.2], [0, -1, 0], [1, 0, 0], [0, 0, 0]])
@@ -117,3 +115,15 @@ def test_a_line_is_scored_at_its_best_scale(coef):
     slack = np.maximum(1 - np.outer(scales, margins), 0).sum(axis=1)
     searched = (scales**2 * np.dot(coef[1:], coef[1:]) / 2 + 2 * slack).min()
     assert soft_objective_at_best_scale(coef, x, y, 2) == pytest.approx(searched, rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("seed", "units", "cost"), [(22, "tiny", 1), (246, "far apart", 0.01), (1218, "tiny", 1)]
+)
+def test_one_columns_penalty_does_not_hide_the_others(seed, units, cost):
+    x, y = small_set(seed)
+    x = in_units(x, units)
+    run = fit_soft_margin(x, y, cost=cost)
+    check = kuhn_tucker(run.model, x, y, cost)
+    assert run.outcome == "converged"
+    assert check.dual == pytest.approx(check.primal)

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from scipy.spatial import ConvexHull
 
 from engine.plane import geometry
 from engine.plane.geometry import Box
@@ -95,14 +94,13 @@ def test_an_ellipse_does_not_spin_when_its_axes_swap_or_flatten():
     assert not geometry.ellipse([0, 0], np.zeros((2, 2))).any()
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_the_hull_agrees_with_qhull(seed):
-    x = np.random.RandomState(seed).standard_normal((300, 2)).round(seed % 2 * 8)
+@pytest.mark.parametrize(("origin", "unit"), [(0, 1), ((1.7e9, 0), (60, 1e-9)), (0, (1e-50, 1e50))])
+def test_the_hull_runs_anticlockwise_through_the_corners_in_any_units(origin, unit):
+    x = np.array([[1, 1], [0, 0], [4, 0], [2, 0], [5, 3], [2, 2], [0, 3]]) * unit + origin
     hull = geometry.convex_hull(x).T.tolist()
     assert hull[0] == hull[-1]
-    expected = x[ConvexHull(x).vertices].tolist()
-    start = expected.index(hull[0])
-    assert hull[:-1] == expected[start:] + expected[:start]
+    start = hull.index(x[1].tolist())
+    assert hull[start:-1] + hull[:start] == x[[1, 2, 4, 6]].tolist()
 
 
 @pytest.mark.parametrize(

@@ -117,7 +117,7 @@ def test_units_do_not_matter(fit, degree, groups, origin, unit, monkeypatch):
 def test_a_thin_class_is_one_unbroken_sliver(angle, thickness):
     along, across = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
     thin = 0.1 * np.outer(along, along) + thickness**2 * np.outer(across, across)
-    rule = Gaussians([0.5, 0.5], np.zeros((2, 2)), [thin, np.eye(2)])
+    rule = Gaussians(np.ones(2) / 2, np.zeros((2, 2)), np.array([thin, np.eye(2)]), quadratic=True)
     sliver, rest = check(rule.scores, 2).areas
     spine = np.outer(np.linspace(-0.9, 0.9, 200), along)
     assert len(pieces(sliver)) == 1
