@@ -8,7 +8,7 @@ import streamlit as st
 from ..files.script import write_script
 from ..stage.component import slot
 from ..views.catalogue import PAGES
-from ..views.view import Table, View
+from ..views.view import Columns, View
 from .channel import current_visitor
 from .reading import show_glossary, show_mathematics
 
@@ -49,7 +49,7 @@ def _show_numbers(view: View, page: str) -> None:
     _show_table(view.method.step_table_title, view.step_table(), " Export, in the sidebar, has them all.")
 
 
-def _show_table(title: str, table: Table, more: str = "") -> None:
+def _show_table(title: str, table: Columns, more: str = "") -> None:
     st.markdown(f"**{title}**")
     rows = max(map(len, table.values()), default=0)
     digits = st.column_config.NumberColumn(format="%.8g")

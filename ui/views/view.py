@@ -24,7 +24,7 @@ from .kit.steps import thinned
 from .kit.text import Text
 from .kit.traces import Marks, Trace
 
-type Table = Mapping[str, Sequence[Any] | Array]
+type Columns = Mapping[str, Sequence[Any] | Array]
 
 MOST_DRAWN = 5000
 # Past this ratio of ranges, equal scales would flatten the data into a streak.
@@ -93,10 +93,10 @@ class Method:
     home: Callable[[View], Box] = lambda view: view.points.whole_picture
 
     # For "The numbers", the exports and the lessons.
-    tables: Callable[[View], dict[str, Table]]
-    step_table: Callable[[View], Table]
+    tables: Callable[[View], dict[str, Columns]]
+    step_table: Callable[[View], Columns]
     step_table_title: str = "Steps"
-    point_columns: Callable[[View, int], Table]
+    point_columns: Callable[[View, int], Columns]
     facts: Callable[[View], dict[str, str]] = run_facts
     calls: Callable[[View], Mapping[str, Call[Any]]] = lambda view: {"run": view.call}
 
@@ -261,14 +261,14 @@ class View[Result = Any, Data: Inputs = Any]:
     def verdict(self) -> Verdict:
         return self.blocked or self.method.verdict(self)
 
-    def tables(self) -> dict[str, Table]:
+    def tables(self) -> dict[str, Columns]:
         """The result's numbers, by title."""
         return {} if self.blocked else self.method.tables(self)
 
-    def step_table(self) -> Table:
+    def step_table(self) -> Columns:
         return self.method.step_table(self) if self.steps else {}
 
-    def point_columns(self, step: int | None = None) -> Table:
+    def point_columns(self, step: int | None = None) -> Columns:
         """What a step says of each point. Without one, or past the end, it is the final step."""
         if not self.steps:
             return {}

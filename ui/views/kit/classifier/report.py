@@ -10,7 +10,7 @@ from engine.analysis.evaluate import confusion
 from engine.classifier import Classifier
 from engine.run import Array
 
-from ...view import Table, run_facts
+from ...view import Columns, run_facts
 from ..numbers import num, percent, vec
 from ..text import say, shown
 from .boundaries import equation_between, is_linear
@@ -21,12 +21,12 @@ from .truth import fresh_error, known_truth
 from .verdicts import errors_of, predicted
 
 
-def classifier_tables(view: ClassifierView, functions: Sequence[str] = ()) -> dict[str, Table]:
+def classifier_tables(view: ClassifierView, functions: Sequence[str] = ()) -> dict[str, Columns]:
     """`functions` names the rows of the model's `coef`. By default one is f, and several are the classes."""
     data, model = view.data, view.model
     if model is None:
         return {}
-    tables: dict[str, Table] = {}
+    tables: dict[str, Columns] = {}
     if is_linear(model):
         coefs = data.tidy(np.atleast_2d(model.coef))
         functions = functions or (["f"] if len(coefs) == 1 else list(map(shown, data.names)))
@@ -43,24 +43,24 @@ def score_names(view: ClassifierView, letter: str) -> list[str]:
     return [say(t"{letter} of {name}") for name in view.data.names]
 
 
-def confusion_table(data: Labelled, codes: Array) -> Table:
+def confusion_table(data: Labelled, codes: Array) -> Columns:
     counts = confusion(data.y, codes, data.classes)
     columns = {f"predicted {name}": column for name, column in zip(data.names, counts.T, strict=True)}
     return {"true class": data.names, **columns}
 
 
-def coefficient_columns(data: Labelled, coefs: Array, letter: str = "β") -> Table:
+def coefficient_columns(data: Labelled, coefs: Array, letter: str = "β") -> Columns:
     return {f"{letter}[{term}]": column for term, column in zip(data.terms, coefs.T, strict=True)}
 
 
-def iterate_table(view: ClassifierView) -> Table:
+def iterate_table(view: ClassifierView) -> Columns:
     """Each iterate's training errors."""
     x, y = view.data.x, view.data.y
     errors = [int((view.iterate(step).predict(x) != y).sum()) for step in view.steps]
     return {"step": view.steps, "errors": errors}
 
 
-def predictions(view: ClassifierView, model: Classifier | None) -> Table:
+def predictions(view: ClassifierView, model: Classifier | None) -> Columns:
     """For every point of the scene, be it used or not."""
     if model is None:
         return {}

@@ -15,7 +15,7 @@ from ...kit.classifier.report import confusion_table
 from ...kit.classifier.truth import known_truth
 from ...kit.numbers import percent
 from ...kit.text import Text, say, shown
-from ...view import Table
+from ...view import Columns
 from .entries import Entry
 from .fit import MOST_SAMPLES, CompareView, bayes_test_error, sample_count
 from .frames import boundary_text
@@ -68,7 +68,7 @@ def notes(view: CompareView) -> list[str]:
     return found
 
 
-def method_table(view: CompareView) -> Table:
+def method_table(view: CompareView) -> Columns:
     entries = view.run.entries
     return {
         "method": [entry.contender.name for entry in entries],
@@ -86,14 +86,14 @@ def _predictions(view: CompareView, entries: list[Entry]) -> dict[str, Array]:
     return {name: trial.model.predict(trial.own_columns(x)) for name, trial in trials.items() if trial.model}
 
 
-def tables(view: CompareView) -> dict[str, Table]:
+def tables(view: CompareView) -> dict[str, Columns]:
     return {
         say(t"Confusion matrix of {name}"): confusion_table(view.data, codes[view.data.rows])
         for name, codes in _predictions(view, view.run.entries).items()
     }
 
 
-def point_columns(view: CompareView, step: int) -> Table:
+def point_columns(view: CompareView, step: int) -> Columns:
     names, added = np.array(view.data.names, dtype=object), view.run.entries[:step]
     return {f"predicted by {name}": names[codes] for name, codes in _predictions(view, added).items()}
 

@@ -15,7 +15,7 @@ from ...kit.classifier.verdicts import AWKWARD, BOTH, REMOTE, UNEQUAL, awkward_c
 from ...kit.memo import per_fit
 from ...kit.numbers import num
 from ...kit.text import Text, say
-from ...view import Table
+from ...view import Columns
 from .fit import LEAST_RATE, DescentView, budget, loss_of, risk_by_step
 from .panels import objective
 
@@ -140,7 +140,7 @@ def notes(view: DescentView) -> list[str]:
     return found
 
 
-def step_table(view: DescentView) -> Table:
+def step_table(view: DescentView) -> Columns:
     weights = coefficient_columns(view.data, view.run.coefs, "w")
     return {"step": np.arange(view.taken + 1), **weights, "η": [None, *view.run.rates.tolist()]}
 

@@ -9,7 +9,7 @@ from ...kit.classifier.probe import probe_of
 from ...kit.classifier.report import classifier_facts
 from ...kit.classifier.verdicts import errors_of, fitted
 from ...kit.text import Text, say, shown
-from ...view import Table
+from ...view import Columns
 from .fit import DiscriminantView, is_pooled
 
 
@@ -57,7 +57,7 @@ def _qda_fails(view: DiscriminantView) -> Verdict:
     return trouble(say(text, "Add points."), cure)
 
 
-def class_table(view: DiscriminantView) -> Table:
+def class_table(view: DiscriminantView) -> Columns:
     run, names = view.run, view.data.features.names
     covariances = view.model.covariances if view.model else run.class_covariances
     pairs = zip(*np.triu_indices(len(names)), strict=True)

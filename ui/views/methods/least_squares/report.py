@@ -18,7 +18,7 @@ from ...kit.classifier.report import (
 from ...kit.classifier.verdicts import errors_of, fitted, predicted, undetermined
 from ...kit.memo import per_fit
 from ...kit.text import say, shown
-from ...view import Table
+from ...view import Columns
 from .panels import objective
 
 
@@ -43,7 +43,7 @@ def verdict(view: ClassifierView) -> Verdict:
     return fitted(view, "Least squares predicts the class with the largest Ŷ, and gets every point right.")
 
 
-def tables(view: ClassifierView) -> dict[str, Table]:
+def tables(view: ClassifierView) -> dict[str, Columns]:
     data = view.data
     design = dict(zip(data.terms, [np.ones(data.used), *data.x.T], strict=True))
     targets = {f"Y of {name}": (data.y == code).astype(int) for code, name in enumerate(data.names)}
@@ -51,12 +51,12 @@ def tables(view: ClassifierView) -> dict[str, Table]:
     return classifier_tables(view, score_names(view, "Ŷ")) | {"X and Y": matrices}
 
 
-def step_table(view: ClassifierView) -> Table:
+def step_table(view: ClassifierView) -> Columns:
     columns = coefficient_columns(view.data, view.model.coef)
     return {"step": view.steps[1:-1], "column of": view.data.names, **columns}
 
 
-def point_columns(view: ClassifierView, step: int) -> Table:
+def point_columns(view: ClassifierView, step: int) -> Columns:
     """The steps build one fit, so all have the same values."""
     scores = zip(view.data.names, view.model.scores(view.data.features(view.points.x)).T, strict=True)
     return {**predictions(view, view.model), **{f"Ŷ({name})": column for name, column in scores}}

@@ -15,7 +15,7 @@ from ...kit.classifier.truth import known_truth
 from ...kit.classifier.verdicts import errors_of, fitted, undetermined
 from ...kit.numbers import num
 from ...kit.text import Text, say, shown
-from ...view import Table
+from ...view import Columns
 from .fit import LogisticView, budget, size, terms_at, uncertainty
 from .panels import objective
 
@@ -66,7 +66,7 @@ def verdict(view: LogisticView) -> Verdict:
     return undetermined(view)
 
 
-def tables(view: LogisticView) -> dict[str, Table]:
+def tables(view: LogisticView) -> dict[str, Columns]:
     if not view.steps:
         return {}
     *others, last = view.data.names
@@ -83,7 +83,7 @@ def tables(view: LogisticView) -> dict[str, Table]:
     }
 
 
-def step_table(view: LogisticView) -> Table:
+def step_table(view: LogisticView) -> Columns:
     data, run = view.data, view.run
     coefs = np.array([model.coef for model in run.steps])
     table: dict[str, Any] = {"step": np.arange(len(coefs)), "log L": run.log_likelihoods}

@@ -17,7 +17,7 @@ from ...kit.memo import per_fit
 from ...kit.numbers import num, vec
 from ...kit.panels import Panel
 from ...kit.traces import ALERT, INK, Marks, Trace, area, line, rings
-from ...view import Table
+from ...view import Columns
 from .fit import MarginView, conditions, is_answer, support
 
 
@@ -29,7 +29,7 @@ class Film(NamedTuple):
     plane: Callable[[MarginView, int], list[Trace]]
     card: Callable[[MarginView, int], Card]
     panel: Callable[[MarginView], Panel]
-    table: Callable[[MarginView], Table]
+    table: Callable[[MarginView], Columns]
 
 
 def band_area(view: MarginView, coef: Array, half: float) -> Array:

@@ -11,7 +11,7 @@ from ...kit.numbers import num, vec
 from ...kit.panels import Panel, series
 from ...kit.steps import thinned
 from ...kit.traces import ACCENT, GOOD, Trace, dots, line, path
-from ...view import Table
+from ...view import Columns
 from .bands import Film, answer_card, band, extent, midway, support_rings
 from .fit import MarginView, is_answer
 
@@ -67,7 +67,7 @@ def _panel(view: MarginView) -> Panel:
     return Panel(chart, caption="The best width lies between the two. Below 0 is an overlap.")
 
 
-def _table(view: MarginView) -> Table:
+def _table(view: MarginView) -> Columns:
     _, distances, _, low, high = _walk(view)
     return {"step": np.arange(len(low)), "distance of the hull points": distances, "empty band": high - low}
 

@@ -16,7 +16,7 @@ from ...kit.numbers import num
 from ...kit.panels import Panel, series
 from ...kit.steps import thinned
 from ...kit.traces import GOOD, INK, MUTED, Trace, line, path, rings
-from ...view import Table
+from ...view import Columns
 from .bands import Film, band
 from .fit import MarginView, conditions, is_answer
 
@@ -76,7 +76,7 @@ def _panel(view: MarginView) -> Panel:
     return Panel(chart, caption="The optimum lies between the two. The dual starts far below 0.")
 
 
-def _table(view: MarginView) -> Table:
+def _table(view: MarginView) -> Columns:
     coefs = np.array([model.coef for model in view.run.steps])
     bounds = {"step": np.arange(len(coefs)), "primal": view.run.primals, "dual": view.run.duals}
     return {**bounds, **coefficient_columns(view.data, coefs)}

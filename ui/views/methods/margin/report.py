@@ -11,7 +11,7 @@ from ...kit.classifier.report import classifier_facts, classifier_tables, predic
 from ...kit.memo import per_fit
 from ...kit.numbers import num
 from ...kit.text import Text, say, shown
-from ...view import Table
+from ...view import Columns
 from .bands import Film, multipliers_by_point
 from .fit import MarginView, conditions, is_answer, support
 from .panels import objective
@@ -66,7 +66,7 @@ def _soft_band(view: MarginView) -> Verdict:
     return success(say(text, paid if inside else "It is empty."))
 
 
-def tables(view: MarginView) -> dict[str, Table]:
+def tables(view: MarginView) -> dict[str, Columns]:
     if view.model is None:
         return {}
     data, rows = view.data, support(view)
@@ -80,7 +80,7 @@ def tables(view: MarginView) -> dict[str, Table]:
     return classifier_tables(view) | {"Support points": points}
 
 
-def point_columns(view: MarginView, step: int, film: Film) -> Table:
+def point_columns(view: MarginView, step: int, film: Film) -> Columns:
     """As on screen, only the answer has its λ."""
     if is_answer(view, step):
         return {**predictions(view, view.model), "λ": multipliers_by_point(view)}

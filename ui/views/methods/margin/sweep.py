@@ -12,7 +12,7 @@ from ...kit.memo import per_fit
 from ...kit.numbers import num, vec
 from ...kit.panels import Axis, Chart, Panel, now
 from ...kit.traces import ACCENT, ALERT, INK, Trace, area, line, path, rings, through
-from ...view import Table
+from ...view import Columns
 from .bands import Film, answer_card, band, extent, midway, support_rings
 from .fit import MarginView, is_answer
 
@@ -66,7 +66,7 @@ def _panel(view: MarginView) -> Panel:
     return Panel(chart, caption="Play shows the search by hand. The solver goes straight to the peak.")
 
 
-def _table(view: MarginView) -> Table:
+def _table(view: MarginView) -> Columns:
     _, angles, low, high = _tried(view)
     return {"step": view.steps, "angle (°)": angles, "width": high - low}
 

@@ -13,7 +13,7 @@ from ....scene.sources import LARGEST_SEED
 from ...kit.cards import Offer, Verdict, prompt, success, trouble
 from ...kit.numbers import num, sub, vec
 from ...kit.text import Text, shown
-from ...view import Table, run_facts
+from ...view import Columns, run_facts
 from .fit import MixtureView, budget, iteration_of_shares
 
 
@@ -84,7 +84,7 @@ def _parameters(mixtures: Sequence[Mixture]) -> dict[str, Array]:
     }
 
 
-def tables(view: MixtureView) -> dict[str, Table]:
+def tables(view: MixtureView) -> dict[str, Columns]:
     if not view.steps:
         return {}
     final = {name: values[0] for name, values in _parameters([view.model]).items()}
@@ -104,13 +104,13 @@ def tables(view: MixtureView) -> dict[str, Table]:
     }
 
 
-def step_table(view: MixtureView) -> Table:
+def step_table(view: MixtureView) -> Columns:
     parameters, components = _parameters(list(view.run.steps)), range(view.values["k"])
     columns = {f"{name} of {j + 1}": values[:, j] for j in components for name, values in parameters.items()}
     return {"iteration": np.arange(view.taken + 1), "log L": view.run.log_likelihoods, **columns}
 
 
-def point_columns(view: MixtureView, step: int) -> Table:
+def point_columns(view: MixtureView, step: int) -> Columns:
     """The γ that colour the points at a step, and at the last step those of the fit."""
     mixture = view.model if step == view.steps[-1] else view.iterate(iteration_of_shares(step))
     gamma = mixture.responsibilities(view.data.x)

@@ -10,7 +10,7 @@ from ...kit.classifier.report import classifier_facts, coefficient_columns
 from ...kit.classifier.verdicts import AWKWARD, BEND, BOTH, REMOTE, UNEQUAL, awkward_columns
 from ...kit.numbers import num
 from ...kit.text import say
-from ...view import Table
+from ...view import Columns
 from .fit import PerceptronView, budget, novikoff, readable_coef
 from .panels import objective
 
@@ -61,7 +61,7 @@ def _endless(view: PerceptronView) -> Verdict:
     return trouble(say(text, "Erase the points that overlap.")) if quadratic else trouble(text, BEND)
 
 
-def step_table(view: PerceptronView) -> Table:
+def step_table(view: PerceptronView) -> Columns:
     table = {"update": np.arange(view.taken + 1), **coefficient_columns(view.data, view.run.coefs)}
     if view.values["batch"]:
         return table
