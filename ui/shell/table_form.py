@@ -154,7 +154,14 @@ class TableForm:
 
         place = None if value is None else list(options).index(value)
         st.selectbox(
-            label, options, place, options.__getitem__, key, on_change=overrule, placeholder="Choose", **style
+            label,
+            options,
+            place,
+            options.__getitem__,
+            key,
+            on_change=overrule,
+            placeholder="Automatic",
+            **style,
         )
 
 

@@ -170,6 +170,10 @@ def test_one_column_whose_name_has_a_comma(header):
         ("height\n172 cm\n181 cm\n", [[172, 0], [181, 0]]),
         ("1,72 €\n-1,81 €\n", [[1.72, 0], [-1.81, 0]]),
         ("-$1.50\n$1,200.25\n", [[-1.5, 0], [1200.25, 0]]),
+        ("label;u\n+1;2,58\n-1;5,29\n", [[2.58, 0], [5.29, 0]]),
+        ("u v\n6,38 151\n2,72 42\n5,33 67\n\nSource: lab 3, 2024\n", [[6.38, 151], [2.72, 42], [5.33, 67]]),
+        ("3.5,11,a\n3.75,99,b\n\nSource: lab 3, 2024\n", [[3.5, 11], [3.75, 99]]),
+        ("u\tnote\n6,01\tlate\n1,64\t\n2,63\t\n", [[6.01, 0], [1.64, 0], [2.63, 0]]),
         ("1.5 a\n2.5 b\n3.5 a\n", [[1.5, 0], [2.5, 0], [3.5, 0]]),
     ],
 )
@@ -186,7 +190,7 @@ def test_one_cell_or_two(text, x):
         (ARFF + "@DATA\n1,2,c\n", "ARFF"),
         ("price,v\n$1,2\n$3,4\n€5,6\n", "Line 4 has “€5” in column “price”"),
         ("height\n172 cm\n1.8 m\n165 cm\n", "“height”"),
-        ("u,v\n" + "1 kg,2\n" * 5000 + "1 lb,2\n" + "1 kg,2\n" * 99, "Line 5002"),
+        ("u,v\n" + "".join(f"{i} {'lb' if i == 5000 else 'kg'},2\n" for i in range(5100)), "Line 5002"),
         ("1 1:0.5 3:1\n-1 2:0.25\n", "libsvm"),
         ('<?xml version="1.0"?>\n<svg>\n<path d="M 1,2\n3,4\n5,6"/></svg>', "SVG"),
         ('<svg width="2">\n1 2\n3 4\n</svg>', "SVG"),
@@ -200,6 +204,11 @@ def test_one_cell_or_two(text, x):
 def test_a_refusal_names_the_cause(text, cause):
     with pytest.raises(TableError, match=cause):
         read_points(text.encode())
+
+
+def test_a_few_doses_are_classes_and_a_repeated_measurement_is_not():
+    assert read_points("u,dose\n" + body("{u},{b}5 mg")).classes == ("15 mg", "05 mg")
+    assert read_points("u,v,w\n1.5,36,2.5\n2.5,88,3.5\n3.5,36,1.5\n4.5,93,0.5\n").columns == ("u", "v")
 
 
 def test_faults_far_below_the_sample_keep_their_lines():

@@ -24,6 +24,7 @@ ID_NAME = re.compile(
 _EXTRA_NAME = re.compile(r"predicted|mistake|component|P\(.*\)|responsibilit.*", re.I)
 _REMARK_NAME = re.compile(r"(remark|comment|note)s?", re.I)
 _WHOLE = re.compile(r"[-+−]?\d+([.,]0*)?([eE]\+00|\s?%)?")
+_TENS = re.compile(r"\D?\d\d")
 _FEW = 12
 
 
@@ -50,8 +51,8 @@ class Column:
     def has_units(self) -> bool:
         """Most numbers have one. Several units are a fault to name, unless they are words: 1st, 2nd."""
         units = [unit for unit in map(unit_of, self.cells) if unit is not None]
-        kinds = len(set(units) - {""})
-        words = kinds > 4 or (1 < len(self.values) <= kinds and all(map(str.isalnum, self.values)))
+        kinds, amounts = len(set(units) - {""}), {cell for cell in self.values if unit_of(cell)}
+        words = kinds > 4 or (1 < len(amounts) == kinds and all(map(str.isalnum, amounts)))
         return kinds > 0 and not words and 2 * sum(map(bool, units)) >= len(units)
 
     @cached_property
@@ -127,7 +128,9 @@ def _class_rank(column: Column, *, spare: bool, last: bool) -> int:
         return 0
     if not column.is_numeric:
         return 3 if few else int(4 * distinct <= size)
-    if not (few and whole and spare):
+    if column.has_units:  # such as a dose
+        return 2 * (few and 2 * distinct <= size)
+    if not (few and whole and spare and (2 * distinct <= size or not any(map(_TENS.match, column.values)))):
         return 0
     outcome = {cell.removesuffix(".0").lstrip("+") for cell in column.values if not is_missing(cell)}
     return 4 if column.name.lower() == "y" or (last and outcome in ({"0", "1"}, {"-1", "1"})) else 2

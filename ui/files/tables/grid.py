@@ -43,6 +43,10 @@ def trimmed(row: Row) -> Row:
     return [cell.strip(PADDING) for cell in row[:MOST_COLUMNS]]
 
 
+def cell_at(row: Row, place: int) -> str:
+    return row[place] if place < len(row) else ""
+
+
 def used(row: Row) -> int:
     """The width without the empty cells at the end."""
     return next((j for j in range(len(row), 0, -1) if row[j - 1]), 0)
@@ -71,17 +75,20 @@ class Grid:
         except csv.Error:
             raise _unclosed(f"Line {line}") from None
 
-    def columns(self, places: Sequence[int], first: int, width: int) -> tuple[pa.Table, Indices, Indices]:
-        """The cells from line `first` on, each row's line, and what each row of another width uses of it."""
+    def columns(
+        self, places: Sequence[int], first: int, width: int
+    ) -> tuple[dict[int, pa.Array], Indices, Indices]:
+        """The cells from line `first` on, each row's line, and its `used` width, or −1 if it has `width`."""
         names = [str(place) for place in places]
         uneven: dict[int, tuple[Row, int]] = {}
+        blank = [""] * len(places), 0  # shared, since there may be a million
 
         def set_aside(found: pa.csv.InvalidRow) -> str:
             row = next(csv.reader([found.text[: csv.field_size_limit()]], delimiter=self.delimiter))
             row = [cell.strip(PADDING) for cell in row]
             if self.delimiter == "\t" and sum(map(bool, row)) == width:
                 row = list(filter(None, row))  # a doubled tab
-            uneven[found.number - 1] = [row[j] if j < len(row) else "" for j in places], used(row)
+            uneven[found.number - 1] = ([cell_at(row, j) for j in places], used(row)) if any(row) else blank
             return "skip"
 
         try:
@@ -113,7 +120,7 @@ class Grid:
             cells, widths[list(uneven)] = zip(*uneven.values(), strict=True)
             table = pa.concat_tables([table, pa.table(list(zip(*cells, strict=True)), names)])
             table = table.take(np.argsort(np.argsort(widths >= 0, kind="stable")))
-        return table, lines, widths
+        return {j: table[str(j)].combine_chunks().fill_null("") for j in places}, lines, widths
 
 
 def _unclosed(line: str) -> TableError:

@@ -1,7 +1,6 @@
-"""Which row has the column names, and which row starts the data."""
+"""Which row has the column names, and what is left out above it."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
@@ -9,10 +8,12 @@ from ..cells import UNIT, is_missing, is_number, unit_of
 from ..points_csv import class_column
 from .columns import CLASS_NAME, ID_NAME
 from .errors import NoTable, UnclearFormat
+from .first_point import Body, first_point, recurs
 from .grid import GAPS, SPACES, Grid, Row, split, trimmed, used
 from .text import is_blank
 
 MOST_ROWS_ABOVE = 500
+_NO_ROWS = "The table has column names but no rows. Add one row for each point."
 _TYPE = re.compile(r"continuous|discrete|string|numeric|nominal|real|(float|int)\w*|<\w+>|[cds]", re.I)
 _SPOILT_NUMBER = re.compile(r"(^| )[^\w ]?\d")
 _YEAR = re.compile(r"(19|20)\d\d")
@@ -30,37 +31,6 @@ class Layout:
     above: list[Row]  # what is left out
 
 
-class _Body:
-    """What the rows of data look like, judged by the later ones, which are clear of the titles."""
-
-    def __init__(self, rows: list[Row]) -> None:
-        rows = [row for row in rows if any(unit_of(cell) is not None for cell in row)]
-        self.rows = rows = rows[len(rows) // 2 :]
-        units = [
-            (j, unit) for row in rows for j, cell in enumerate(row) if (unit := unit_of(cell)) is not None
-        ]
-        votes = Counter(j for j, _ in units)
-        self.numeric = {j for j, count in votes.items() if 2 * count >= max(votes.values())}
-        self.with_units = {j for j, unit in units if unit}
-        self.width = Counter(map(len, rows[::-1])).most_common(1)[0][0] if rows else 0
-        self.used = Counter(map(used, rows[::-1])).most_common(1)[0][0] if rows else 0
-
-    def numbers(self, row: Row) -> int:
-        return sum(
-            unit_of(cell) is not None if j in self.with_units else is_number(cell)
-            for j, cell in enumerate(row)
-            if j in self.numeric
-        )
-
-    def fits(self, row: Row) -> bool:
-        return 2 * self.numbers(row) > len(self.numeric)
-
-    def words(self, row: Row) -> list[str]:
-        """The text where numbers belong."""
-        cells = (cell for j, cell in enumerate(row) if j in self.numeric)
-        return [cell for cell in cells if not is_missing(cell) and not is_number(cell)]
-
-
 def find_layout(grid: Grid, header: int | None) -> Layout:
     """`header` is the user's choice of a line, or 0 for none."""
     filled = ((line, row) for line, row in grid.rows() if not is_blank(grid.text.line(line)))
@@ -70,10 +40,10 @@ def find_layout(grid: Grid, header: int | None) -> Layout:
     lines, rows = list(top), list(top.values())
     comments = next((i for i, row in enumerate(rows) if row[0][:1] != "#" or is_missing(row[0])), 0)
     further = [split(line, grid.separator) for line in grid.text.spread(40, lines[-1] + 1)]
-    body = _Body(further if len(further) > 20 else rows[comments:][-80:])
+    body = Body(further if len(further) > 20 else rows[comments:][-80:])
     if not body.numeric:
         raise NoTable(
-            "The table has column names but no rows. Add one row for each point."
+            _NO_ROWS
             if all(used(row) < used(rows[-1]) for row in rows[comments:-1])
             else "No rows with numbers were found. Put one point in each row, and one number in a cell."
         )
@@ -82,7 +52,7 @@ def find_layout(grid: Grid, header: int | None) -> Layout:
         opening = re.sub(r"^#\s+(?!of\b)", "", opening)
         rows[comments - 1] = rest if opening == "#" and grid.separator == SPACES else [opening, *rest]
 
-    start = _first_point(rows, lines, comments, body, grid.text.last)
+    start = first_point(rows, lines, comments, body, grid.text.last)
     named = _names_row(rows, lines, comments, start, body, grid.separator)
     first = start
     while named is None and first > comments and _is_spoilt_point(rows[first - 1], rows[first:], body):
@@ -94,44 +64,15 @@ def find_layout(grid: Grid, header: int | None) -> Layout:
     if named is None:
         return Layout(0, lines[first], lines[start], [""] * body.width, body.width, rows[:first])
     if named + 1 == len(rows):
-        raise NoTable("The table has column names but no rows. Add one row for each point.")
+        raise NoTable(_NO_ROWS)
     start, names = max(start, named + 1), rows[named]
     if len(names) == body.used - 1 and _has_row_names(rows[start:], grid.separator):
         names = ["", *names]
     return Layout(lines[named], lines[named + 1], lines[start], names, body.width, rows[:named])
 
 
-def _first_point(rows: list[Row], lines: list[int], comments: int, body: _Body, last_line: int) -> int:
-    """The first row with its numbers that is no title and no count of the rows."""
-    places = range(comments, len(rows))
-    fitting = list(islice((i for i in places if body.fits(rows[i])), 20)) or [
-        next((i for i in places if body.numbers(rows[i])), comments)
-    ]
-    headers = [i for i in places[: fitting[-1]] if len(set(body.words(rows[i]))) == len(body.numeric)]
-    headers = [i for i in headers if not body.numbers(rows[i]) and used(rows[i]) >= body.used]
-    for i in headers:
-        titles, points = [j for j in fitting if j < i], [j for j in fitting if j > i]
-        if 0 < len(titles) <= len(points) and not _recurs(rows[i], rows[:i] + rows[i + 1 :]):
-            set_apart = lines[i] - lines[titles[-1]] > i - titles[-1] and headers[-1] == i
-            misshapen = all(used(rows[j]) != body.used or rows[j][0].endswith(":") for j in titles)
-            if set_apart or misshapen or (headers[0] == i and len(titles) <= 2):
-                return points[0]
-    start = fitting[0]
-    counts = rows[start][0] == str(last_line - lines[start]) and start == comments and len(fitting) > 3
-    if counts and _is_count_line(rows[start], body):
-        return fitting[1]
-    return start
-
-
-def _is_count_line(row: Row, body: _Body) -> bool:
-    """Given that it opens with the number of rows: `150,4` or `150`, unlike a point in shape or in kind."""
-    unlike = used(row) != body.used or not any(other[0].isdecimal() for other in body.rows)
-    whole = all(cell.isdecimal() for cell in row if is_number(cell))
-    return unlike and whole and (used(row) == 1 or row[1] in map(str, range(body.used - 2, body.used + 1)))
-
-
 def _names_row(
-    rows: list[Row], lines: list[int], comments: int, start: int, body: _Body, separator: str
+    rows: list[Row], lines: list[int], comments: int, start: int, body: Body, separator: str
 ) -> int | None:
     """The row with the most names, and of equals the lowest that is not units, types or a spoilt point."""
     best, most = None, 0
@@ -148,13 +89,13 @@ def _names_row(
             continue  # a title
         if separator in (SPACES, GAPS) and len(row) not in (body.used, body.used - 1):
             continue  # a title, split into words
-        if best is None and len(names) < used(row) and all(_recurs([name], below) for name in names):
+        if best is None and len(names) < used(row) and set(names) <= set().union(*below[:100]):
             continue  # a point without its numbers
         doubtful = (
             2 * sum(bool(UNIT.fullmatch(name) or _TYPE.fullmatch(name)) for name in names) > len(names)
             or spoilt
             or len(set(names)) < len(names)
-            or _recurs(names, below)
+            or recurs(names, below)
         )
         adjacent = best is not None and lines[i] - lines[best] == i - best
         score = min(len(names), body.used)
@@ -170,23 +111,18 @@ def _names_row(
     return best
 
 
-def _recurs(cells: Row, rows: list[Row]) -> bool:
-    """Whether one of these words is in the other rows, as a class would be."""
-    return any(cell in row for cell in cells if cell and not is_number(cell) for row in rows[:100])
-
-
-def _is_spoilt_point(row: Row, below: list[Row], body: _Body) -> bool:
+def _is_spoilt_point(row: Row, below: list[Row], body: Body) -> bool:
     gaps = not body.words(row) and used(row) >= body.used and not body.fits(row)
-    return gaps or _recurs(row, below) or is_missing(row[0] or "text")
+    return gaps or recurs(row, below) or is_missing(row[0] or "text")
 
 
-def _numbers_are_names(row: Row, below: list[Row], body: _Body) -> bool:
+def _numbers_are_names(row: Row, below: list[Row], body: Body) -> bool:
     """Headers such as `id,450,620,class`, `country,2019,2020`, `5%,95%` or pandas' `,0,1`."""
     numbers = [cell for cell in row if is_number(cell)]
     words = [cell for cell in row if not is_missing(cell) and unit_of(cell) is None]
     if not below or not numbers:
         return False
-    if words and not _recurs(words, below):
+    if words and not recurs(words, below):
         numbered = any(cell.rstrip("0123456789") != cell for cell in words)  # class1 or id7 is a value
         telling = any(CLASS_NAME.fullmatch(word) or ID_NAME.fullmatch(word) for word in words)
         if (telling and not numbered) or (body.words(row) and len(words) > 1 and not row[0].isdecimal()):

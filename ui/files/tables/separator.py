@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from itertools import islice
+from statistics import median_high
 
 from clevercsv import Detector
 
@@ -10,7 +11,7 @@ from ..cells import NUMBER, UNIT, is_missing, unit_of
 from ..points_csv import CODE
 from .errors import TableError, UnclearFormat, quoted
 from .grid import GAPS, ONE_COLUMN, SPACES, split
-from .text import PADDING, Text, is_blank
+from .text import Text, is_blank
 
 _MARKS = "\t;|,"
 _SAMPLE_LINES, _SAMPLE_WIDTH = 30, 20_000
@@ -28,7 +29,7 @@ def find_separator(text: Text) -> str:
     top = [line for line in top if not is_blank(line) and not line.startswith("# ")]
     # The later lines are clear of the titles, which may hold numbers and commas too.
     rows = [line for line in top if re.search(r"\d", line)]
-    rows = rows[len(rows) // 3 :][-_SAMPLE_LINES:]
+    rows = rows[(len(rows) - 1) // 3 :][-_SAMPLE_LINES:]
     if not rows:
         return ","
     _refuse_other_formats(top[0], rows)
@@ -64,17 +65,20 @@ def _sniffed(rows: list[str]) -> str | None:
         for row in rows
     ]
     marks = [mark for mark in _MARKS if 2 * sum(mark in shape for shape in shapes) >= len(shapes)]
+    if any(_commas_are_decimal(rows, mark) for mark in marks[:-1]):
+        marks = [mark for mark in marks if mark != ","]
     dialect = Detector().detect("\n".join(shapes), marks) if len(marks) > 1 else None
     return (dialect and dialect.delimiter) or next(iter(marks), None)
 
 
 def _numbers(lines: list[str], separator: str) -> int:
-    return sum(unit_of(cell) is not None for line in lines for cell in split(line, separator))
+    """How many cells of the usual line are numbers."""
+    return median_high(sum(unit_of(cell) is not None for cell in split(line, separator)) for line in lines)
 
 
 def _evenness(lines: list[str], separator: str) -> int:
     """How many lines have the commonest number of cells, if that is more than one."""
-    widths = Counter(len(split(line, separator)) for line in lines[-_SAMPLE_LINES:])
+    widths = Counter(len(split(line, separator)) for line in lines[:10] + lines[10:][-20:])
     return max((count for width, count in widths.items() if width > 1), default=0)
 
 
@@ -88,21 +92,27 @@ def _blanks_fit_better(top: list[str], rows: list[str], blanks: str, mark: str) 
         filled = {tuple(map(bool, split(line, mark))) for line in lines}
         moved = len(filled) > 1 and len(set(map(sum, filled))) == 1
         return moved and blanks == GAPS and (even > marked or all(cells[0] for cells in filled))
-    # In "1,5 2,5 a" every comma is inside a number.
-    with_comma = [cell for row in rows for cell in split(row, blanks) if "," in cell]
-    return mark == "," and even >= marked and all(unit_of(cell) is not None for cell in with_comma)
+    return mark == "," and even >= marked and _commas_are_decimal(rows, blanks)
+
+
+def _commas_are_decimal(rows: list[str], separator: str) -> bool:
+    """As in `1,5;2` or `1,5 2,5 a`, which a comma would split just as evenly."""
+    cells = [cell for row in rows for cell in split(_QUOTED.sub("a", row), separator) if "," in cell]
+    return _most([unit_of(cell) is not None for cell in cells])
 
 
 def _is_one_column(top: list[str], rows: list[str]) -> bool:
     """Whether lines such as `1,5` or `172 cm` hold one number, not two cells."""
-    units = {line: unit_of(line.strip(PADDING + '"')) for line in top}
+    units = {line: unit_of(line.strip(' "\xa0')) for line in top}
     if not _most([units[row] is not None for row in rows]):
         return False
-    start = next(i for i, line in enumerate(top) if units[line] is not None and (line in rows or "," in line))
+    first_pair = next((line for line in top if units[line] is not None and "," in line), None)
+    above = top[: top.index(first_pair or next(row for row in rows if units[row] is not None))]
+    texts = [i for i, line in enumerate(above) if units[line] is None and not is_missing(line)]
+    start, header = (texts[-1], top[texts[-1]]) if texts else (0, "")
     numbers = [line for line in top[start:] if units[line] is not None]
-    header = next((line for line in top[:start][::-1] if units[line] is None and not is_missing(line)), "")
     if len({units[line] for line in numbers} - {""}) > 1:  # or else classes, as in "1.5 a"
-        return bool(header) and len(header.split()) != 2 and "," not in header
+        return bool(header) and len(split(header, SPACES)) != 2 and "," not in header
     paired = [line for line in numbers if len(split(line, ",")) > 1]
     if not paired:
         return True

@@ -10,7 +10,7 @@ from .arff import arff_as_csv, is_arff
 from .classes import display_names
 from .columns import FIRST_ROWS, Choice, Column, suggest
 from .errors import TOO_LARGE, TOO_MANY_ROWS, NoTable, TableError, UnclearFormat, quoted
-from .grid import GAPS, SPACES, Grid, Row, regular, split, trimmed, used
+from .grid import GAPS, SPACES, Grid, Row, cell_at, regular, split, trimmed, used
 from .header import Layout, find_layout
 from .separator import find_separator
 from .text import PADDING, Text, decoded, detect_encoding
@@ -63,7 +63,7 @@ class Table:
         """The first rows as they are written, by their lines."""
         rows = _filled_rows(self.grid, self.layout.first, count)
         return {
-            line: [unguard(_cell(row, column.place))[:200] for column in self.columns]
+            line: [unguard(cell_at(row, column.place))[:200] for column in self.columns]
             for line, row in rows.items()
         }
 
@@ -121,7 +121,7 @@ def _table(grid: Grid, chosen: Format) -> Table:
             "semicolons."
         )
     fitting = [row for row in rows if len(row) <= layout.width] or rows
-    columns = [Column(j, name, [_cell(row, j) for row in fitting]) for j, name in enumerate(layout.names)]
+    columns = [Column(j, name, [cell_at(row, j) for row in fitting]) for j, name in enumerate(layout.names)]
     if not any(column.is_numeric for column in columns):
         example = quoted(next(filter(None, fitting[len(fitting) // 2])))
         raise NoTable(f"No column holds mostly numbers: there are cells such as {example}.")
@@ -133,7 +133,3 @@ def _filled_rows(grid: Grid, first: int, count: int) -> dict[int, Row]:
     return dict(
         islice(((line, cells) for line, row in grid.rows(first) if any(cells := trimmed(row))), count)
     )
-
-
-def _cell(row: Row, place: int) -> str:
-    return row[place] if place < len(row) else ""

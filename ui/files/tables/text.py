@@ -48,13 +48,15 @@ def decoded(content: bytes, encoding: str) -> Iterator[str]:
 
 
 class Text:
-    """Lines that are found by their number, from 1."""
+    """Lines that are found by their number, from 1. Empty rows at the end are dropped."""
 
     def __init__(self, blocks: Iterable[str]) -> None:
-        out, ends, count = io.BytesIO(), [np.zeros(1, int)], 0
+        out, ends, count, filled = io.BytesIO(), [np.zeros(1, int)], 0, 0
         for block in blocks:
             data = (block if block.endswith("\n") else block + "\n").encode()
             ends.append(out.tell() + 1 + np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+            if size := len(data.rstrip(b",;|\t \n")):
+                filled = out.tell() + size
             out.write(data)
             if (count := count + len(ends[-1])) > _MOST_LINES:
                 raise TableError(TOO_MANY_ROWS)
@@ -63,7 +65,10 @@ class Text:
                     f"Line {count - len(ends[-1]) + long[0] + 1} is too long. A table has one point a line, "
                     f"and the limit is {MOST_COLUMNS:,} columns."
                 )
-        self.data, self.ends, self.last = out.getvalue(), np.concatenate(ends), count
+        self.ends = np.concatenate(ends)
+        self.last = int(np.searchsorted(self.ends, filled))
+        out.truncate(self.ends[self.last])
+        self.data = out.getvalue()
 
     def line(self, number: int) -> str:
         return self.data[self.ends[number - 1] : self.ends[number]].decode()
