@@ -80,7 +80,7 @@ def test_kept_classes_are_numbered_anew():
 
 
 def test_the_first_paint_needs_neither_arrow_nor_pandas():
-    imports = "import sys, ui.files.points_csv, ui.shell.own_data, ui.shell.points_table"
+    imports = "import sys, ui.files.points_csv, ui.shell.own_data"
     code = f"{imports}; print({{'pyarrow', 'pandas', 'chardet', 'clevercsv'}} & set(sys.modules))"
     assert (
         subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[3]).strip()

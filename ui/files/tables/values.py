@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from ...scene.numbers import PATTERNS, REWRITES, DecimalMark
 from ..cells import QUANTITY
 
+_ALIKE = bytes.maketrans(b"23456789", b"11111111")
+
 type Mask = NDArray[np.bool_]
 
 
@@ -17,7 +19,12 @@ def matching(cells: pa.Array, pattern: str) -> Mask:
 
 def read_numbers(cells: pa.Array, mark: DecimalMark) -> NDArray[np.float64]:
     """NaN where a cell is no number under this mark."""
-    valid = matching(cells, PATTERNS[mark])
+    # The grammar tells only 0 from the other digits, so a long column has few shapes to check.
+    *layout, data = cells.buffers()
+    alike = pa.py_buffer(bytes(data or b"").translate(_ALIKE))
+    shapes = pa.Array.from_buffers(cells.type, len(cells), [*layout, alike], offset=cells.offset)
+    shapes = shapes.dictionary_encode()
+    valid: Mask = matching(shapes.dictionary, PATTERNS[mark])[shapes.indices]
     text = cells if valid.all() else cells.filter(valid)
     characters = bytes(text.buffers()[2] or b"").decode(errors="ignore")
     for written, meant in REWRITES[mark].items():
