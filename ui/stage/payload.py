@@ -10,10 +10,11 @@ import orjson
 
 from engine.run import Array
 
+from ..views.kit.beats import Beat, Shapes
 from ..views.kit.cards import Card, CardTable, Formula, Verdict, prompt
 from ..views.kit.panels import Axis, Chart, Handle, Panel
 from ..views.kit.text import say
-from ..views.kit.traces import CLASS_COLOURS, CLASS_SYMBOLS, ON_DARK, Trace
+from ..views.kit.traces import CLASS_COLOURS, CLASS_SYMBOLS, ON_DARK, Marks, Trace
 from ..views.view import View
 
 type Plain = dict[str, Any]
@@ -168,7 +169,8 @@ def _frames(
     final_heights = {slug: heights(view.steps[-1]) for slug, heights in surfaces.items()}
 
     def frame(step: int, plane: list[Trace]) -> Plain:
-        marks = view.method.marks(view, step)
+        # Where steps are left out, no one step leads here.
+        beats = view.method.beats(view, step) if step - 1 in steps else []
         return {
             "step": step,
             "name": say(view.method.step_name(view, step)),
@@ -182,12 +184,31 @@ def _frames(
                 if (z := heights(step)) is not final_heights[slug]
             },
             "card": _card(view.method.card(view, step)),
-            "rings": None if marks.rings is None else _bytes(np.packbits(marks.rings)),
-            "sizes": None if marks.sizes is None else _bytes(marks.sizes),
-            "paint": None if marks.paint is None else _bytes(marks.paint),
+            "marks": _marks(view.method.marks(view, step)),
+            **({"beats": [_beat(beat, grain) for beat in beats]} if beats else {}),
         }
 
     return list(map(frame, steps, planes, strict=True))
+
+
+def _beat(beat: Beat, grain: Array) -> Plain:
+    def shapes(parts: Shapes) -> Plain:
+        return {part: [_short(xy, grain) for xy in paths] for part, paths in parts.items()}
+
+    return beat._asdict() | {
+        "caption": say(beat.caption),
+        "via": shapes(beat.via),
+        "start": shapes(beat.start),
+        "marks": beat.marks and _marks(beat.marks),
+    }
+
+
+def _marks(marks: Marks) -> Plain:
+    return {
+        "rings": None if marks.rings is None else _bytes(np.packbits(marks.rings)),
+        "sizes": None if marks.sizes is None else _bytes(marks.sizes),
+        "paint": None if marks.paint is None else _bytes(marks.paint),
+    }
 
 
 def _bytes(values: Array) -> str:

@@ -15,6 +15,7 @@ from engine.simulate import SIMULATORS
 
 from ..scene.options import Choice, Option, Place, Switch, Values
 from ..scene.points import Points
+from .kit.beats import Beat
 from .kit.calls import Call, Contender, Inputs
 from .kit.cards import Card, Verdict
 from .kit.memo import Memo, per_fit, per_zoom
@@ -82,6 +83,8 @@ class Method:
     card: Callable[[View, int], Card]
     marks: Callable[[View, int], Marks]
     step_name: Callable[[View, int], Text] = count_steps
+    # The way to a step from the one before it. With no beats, everything moves at once.
+    beats: Callable[[View, int], list[Beat]] = lambda view, step: []
 
     # What stays while the steps play. `highlighted` rows are drawn even if the points are too many.
     verdict: Callable[[View], Verdict]

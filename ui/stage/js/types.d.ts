@@ -7,7 +7,8 @@ type Box = [number, number, number, number];
 type Path = [(number | null)[], (number | null)[]];
 /** A Plotly scatter trace without its coordinates. */
 type Style = Record<string, any>;
-type Trace = { style: Style; xy: Path };
+/** `fade` is below 1 while a trace comes or goes. */
+type Trace = { style: Style; xy: Path; fade?: number };
 type Axis = { title: string; range: [number, number]; whole?: boolean };
 type Handle = { id: string; name: string; spots: Spot[]; colour: string };
 type Grid = { head: string[]; rows: string[][]; colours: string[]; marked: number | null };
@@ -27,10 +28,23 @@ type Frame = {
   /** Where a chart's surface differs from its final one. */
   heights: Record<string, number[][]>;
   card: Card;
-  /** Base64: a bit, a byte, and four bytes a point. */
-  rings: string | null;
-  sizes: string | null;
-  paint: string | null;
+  marks: Marks;
+  /** The way here from the frame before. */
+  beats?: Beat[];
+};
+
+/** Base64: a bit, a byte, and four bytes a point. */
+type Marks = { rings: string | null; sizes: string | null; paint: string | null };
+
+/** See ../../views/kit/beats.py. */
+type Beat = {
+  caption: string;
+  arrive: string[];
+  via: Record<string, Path[]>;
+  start: Record<string, Path[]>;
+  marks: Marks | null;
+  front: string;
+  seconds: number;
 };
 
 type Picture = {

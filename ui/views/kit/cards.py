@@ -36,6 +36,11 @@ def formula(tex: str, *slots: str) -> Formula:
     return Formula(tex, slots)
 
 
+def symbol(tex: str, *parts: str) -> str:
+    """TeX that has the colour of the first of these parts of the plane, and lights them when pointed at."""
+    return rf"\htmlData{{part={' '.join(parts)}}}{{{tex}}}"
+
+
 def card(title: Text, *rows: Row) -> Card:
     """Rows that are None are left out."""
     return Card(say(title), [say(row) if isinstance(row, Template) else row for row in rows if row])

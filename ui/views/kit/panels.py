@@ -89,7 +89,7 @@ def series(
     return Chart(
         Axis.holding(step_title, steps, [0, 1], whole=True),
         Axis.holding(title, curve[1], include),
-        [*others, trace.dotted(5) if len(steps) <= 30 else trace],
+        [each.unfolding() for each in (*others, trace.dotted(5) if len(steps) <= 30 else trace)],
         lambda step: [now(through((step, at[step])))],
     )
 
@@ -102,8 +102,8 @@ def jagged_series(title: str, steps: Sequence[int], values: Array, step_title: s
         return chart
     curve = path(steps, values)
     later = dots(curve[:, whole:], "Some later steps", INK, 5)
-    return replace(chart, still=[line(curve[:, :whole], "", INK, 2), later])
+    return replace(chart, still=[line(curve[:, :whole], "", INK, 2).unfolding(), later.unfolding()])
 
 
 def now(xy: Array) -> Trace:
-    return dots(xy, "This step", ACCENT, 12)
+    return dots(xy, "This step", ACCENT, 12).eased()

@@ -1,5 +1,6 @@
 """Colours, and builders for the Plotly traces that views draw with."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,8 +43,7 @@ BARB = complex(0.9, 0.436)
 class Trace(NamedTuple):
     """A Plotly scatter trace, split into what stays (`style`) and what changes from frame to frame.
 
-    A trace with a name has a legend entry. `meta.ease` lets the player glide between two frames, and
-    `meta.keep` marks what "Keep this line" keeps.
+    A trace with a name has a legend entry, unless it is labelled. What Plotly has no word for is in `meta`.
     """
 
     style: dict[str, Any]
@@ -52,11 +52,36 @@ class Trace(NamedTuple):
     def styled(self, **changes: Any) -> Trace:
         return Trace(self.style | changes, self.xy)
 
+    def _with(self, **meta: Any) -> Trace:
+        return self.styled(meta=self.style.get("meta", {}) | meta)
+
+    def labelled(self, text: str = "") -> Trace:
+        """Named in the picture and not in the legend: by `text`, or else by its name."""
+        return self._with(label=text or self.style["name"])
+
+    def part(self, name: str) -> Trace:
+        """Beats move it by this name, and a `symbol` in a formula takes its colour and points at it."""
+        return self._with(part=name)
+
     def eased(self) -> Trace:
-        return self.styled(meta=self.style.get("meta", {}) | {"ease": True})
+        """It glides vertex by vertex to its next shape. Any other trace fades."""
+        return self._with(ease="glide")
+
+    def turning(self) -> Trace:
+        """As `eased`, for a line or an area along one, which keeps its size however far it turns."""
+        return self._with(ease="turn")
+
+    def unfolding(self, steps: Sequence[int] | None = None) -> Trace:
+        """A chart's vertices appear as the run reaches their `steps`, which are their x unless given."""
+        return self._with(steps="x" if steps is None else list(steps))
+
+    def inset(self) -> Trace:
+        """Its coordinates run from 0 to 1 across a small picture in a corner of the plane."""
+        return self._with(inset=True)
 
     def keepable(self) -> Trace:
-        return self.styled(meta=self.style.get("meta", {}) | {"keep": True})
+        """What "Keep this line" keeps."""
+        return self._with(keep=True)
 
     def dotted(self, size: float) -> Trace:
         """A line with a dot on each vertex."""

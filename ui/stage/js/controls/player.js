@@ -1,17 +1,22 @@
 // Plays frames. It asks for them once if only the final one is here, and then needs no server.
 
 import { button, dress, el, prefersStillness } from "../dom.js";
+import { Motion } from "../draw/motion.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4];
-const GLIDE_MS = 380;
+// Quicker than this, beats would be a flicker.
+const QUICKEST_STAGED = 0.35;
 
-/** The first steps are slow enough to follow, and a long run then picks up pace. @param {number} index */
-export const stepMs = (index) => Math.max(160, 1000 * 0.93 ** Math.max(0, index - 6));
-
-/** How far a step's motion has got. @param {number} elapsed @param {number} duration */
-export function glide(elapsed, duration) {
-  const time = Math.min(1, Math.max(0, elapsed / duration));
-  return time * time * (3 - 2 * time);
+/**
+ * How Play reaches a frame, and how long it rests there. The first steps and the last are slow enough to
+ * follow, and a long run picks up pace between them.
+ * @param {Frame[]} frames
+ * @param {number} index
+ */
+export function played(frames, index) {
+  const pace = index === frames.length - 1 ? 1 : Math.max(0.2, 0.85 ** Math.max(0, index - 3));
+  const motion = index ? new Motion(frames[index - 1], frames[index], pace >= QUICKEST_STAGED, pace) : undefined;
+  return { motion, restMs: (index ? 400 : 800) * pace };
 }
 
 export class Player {
@@ -25,9 +30,11 @@ export class Player {
   /** What was asked for before the frames arrived. @type {(() => void)[]} */
   #waiting = [];
   #request = 0;
+  /** Where the run was when it was hidden, until it is shown there again. @type {number | undefined} */
+  #hiddenAt;
 
   /**
-   * @param {(frame: Frame | undefined, before?: Frame, share?: number) => void} show
+   * @param {(frame: Frame | undefined, moment?: import("../draw/motion.js").Moment) => void} show
    * @param {() => void} needFrames
    */
   constructor(show, needFrames) {
@@ -67,14 +74,17 @@ export class Player {
 
   /** @returns {Frame | undefined} */
   get frame() {
-    return this.frames[this.complete ? this.index : 0];
+    if (this.complete) return this.frames[this.index];
+    return this.#hiddenAt === undefined ? this.frames[0] : undefined;
   }
 
   /**
    * @param {Picture} picture
    * @param {boolean} sameRun
    */
-  load({ frames, frameCount, step }, sameRun) {
+  load({ frames, frameCount, step, hidden }, sameRun) {
+    if (!sameRun) this.#hiddenAt = undefined;
+    else if (hidden && this.index < this.count - 1) this.#hiddenAt = this.index;
     // A link's step can be shown only once its frames are here, which may be after the result.
     const owesStep = !this.complete && typeof step === "number";
     const keepsPlace = sameRun && !owesStep && frameCount === this.count && frames.length === frameCount;
@@ -85,10 +95,13 @@ export class Player {
       const asked = this.complete && typeof step === "number" ? frames.findIndex((frame) => frame.step >= step) : -1;
       this.index = asked < 0 ? Math.max(frameCount - 1, 0) : asked;
     }
+    if (this.#hiddenAt !== undefined && !hidden && this.complete) {
+      [this.index, this.fresh, this.#hiddenAt] = [this.#hiddenAt, false, undefined];
+    }
     this.show(this.frame);
     this.#showControls();
     if (this.complete) for (const act of this.#waiting.splice(0)) act();
-    else if (this.#waiting.length) this.needFrames();
+    else if (this.#waiting.length || this.#hiddenAt !== undefined) this.needFrames();
   }
 
   first() {
@@ -111,7 +124,9 @@ export class Player {
   go(target, gliding) {
     this.whenComplete(() => {
       this.#halt();
-      this.#moveTo(Math.min(Math.max(target(), 0), this.count - 1), gliding ? GLIDE_MS : 0);
+      const index = Math.min(Math.max(target(), 0), this.count - 1);
+      const [before, frame] = [this.frames[this.index], this.frames[index]];
+      this.#moveTo(index, gliding && frame !== before ? new Motion(before, frame, index > this.index) : undefined);
     });
   }
 
@@ -121,14 +136,13 @@ export class Player {
     this.#showControls();
     this.whenComplete(() => {
       this.playing = this.count > 1;
-      if (this.index === this.count - 1) this.#moveTo(0, 0);
-      else this.#moveTo(this.index + 1, GLIDE_MS);
+      this.#play((this.index + 1) % this.count);
     });
   }
 
   pause() {
     this.#waiting = [];
-    if (!this.playing) return;
+    if (!this.playing && !this.#request) return;
     this.#halt();
     this.show(this.frame);
     this.#showControls();
@@ -144,30 +158,36 @@ export class Player {
 
   #halt() {
     cancelAnimationFrame(this.#request);
-    this.playing = false;
+    [this.playing, this.#request] = [false, 0];
+  }
+
+  /** @param {number} index */
+  #play(index) {
+    const { motion, restMs } = played(this.frames, index);
+    this.#moveTo(index, motion, restMs);
   }
 
   /**
    * @param {number} index
-   * @param {number} glideMs
+   * @param {Motion | undefined} motion
+   * @param {number} restMs before Play goes on
    */
-  #moveTo(index, glideMs) {
+  #moveTo(index, motion, restMs = 0) {
     cancelAnimationFrame(this.#request);
-    const before = index === this.index || !glideMs || prefersStillness() ? undefined : this.frame;
-    const began = performance.now();
     [this.index, this.fresh] = [index, false];
     this.#showControls();
-    let share = before ? 0 : 1;
-    this.show(this.frame, before, share);
+    const shown = prefersStillness() ? undefined : motion;
+    let [elapsed, then, moment] = [0, performance.now(), shown?.at(0)];
+    this.show(this.frame, moment);
     const tick = () => {
-      const [elapsed, speed] = [performance.now() - began, Number(this.speed.value)];
-      if (share < 1) this.show(this.frame, before, (share = glide(elapsed * (this.playing ? speed : 1), glideMs)));
-      if (this.playing && index < this.count - 1 && elapsed * speed >= stepMs(index)) {
-        this.#moveTo(index + 1, 0.6 * stepMs(index + 1));
-      } else if (share < 1 || (this.playing && index < this.count - 1)) {
-        this.#request = requestAnimationFrame(tick);
-      } else {
-        this.playing = false;
+      const now = performance.now();
+      [elapsed, then] = [elapsed + (now - then) * Number(this.speed.value), now];
+      if (moment) this.show(this.frame, (moment = shown?.at(elapsed)));
+      const goesOn = this.playing && index < this.count - 1;
+      if (goesOn && elapsed >= (motion?.ms ?? 0) + restMs) this.#play(index + 1);
+      else if (moment || goesOn) this.#request = requestAnimationFrame(tick);
+      else {
+        this.#halt();
         this.#showControls();
       }
     };

@@ -7,6 +7,7 @@ const SMALLEST = 0.72;
 const SLOT = /@(\d+)/g;
 // Streamlit's stylesheet is for an older KaTeX than its script, whose inner classes have gained a prefix.
 const NEWER_PREFIX = /katex-(?!html|mathml|display|error)/g;
+const trust = (/** @type {{ command: string }} */ { command }) => command === "\\htmlData";
 
 /** Each formula is typeset once. A frame only fills its slots. @type {Map<string, HTMLElement>} */
 const typeset = new Map();
@@ -15,10 +16,15 @@ const typeset = new Map();
  * @param {HTMLElement} element
  * @param {Card | null | undefined} card
  * @param {import("./look.js").Look} look
+ * @param {Record<string, string>} colours of the parts that symbols stand for
  */
-export function showCard(element, card, look) {
+export function showCard(element, card, look, colours) {
   element.hidden = !card;
   const rows = card ? [el("h2", {}, card.title), ...card.rows.map((row) => rowOf(row, look))] : [];
+  for (const symbol of rows.flatMap((row) => [...row.querySelectorAll("span[data-part]")])) {
+    const colour = colours[symbol.getAttribute("data-part")?.split(" ")[0] ?? ""];
+    if (colour) symbol.setAttribute("style", `color: ${tint(colour, look)}`);
+  }
   if (rows.length === element.children.length && rows.every((row, at) => row.isEqualNode(element.children[at]))) return;
   rows.forEach((row, at) => (element.children[at] ? become(element.children[at], row) : element.append(row)));
   while (element.children.length > rows.length) element.lastChild?.remove();
@@ -66,10 +72,10 @@ function formulaOf(tex, slots) {
   let original = typeset.get(tex);
   if (!original) {
     typeset.set(tex, (original = el("div", { class: "formula" })));
-    const html = window.katex.renderToString(tex.replace(SLOT, "\\text{@$1}"), { strict: false });
+    const html = window.katex.renderToString(tex.replace(SLOT, "\\text{@$1}"), { strict: false, trust });
     original.innerHTML = html.replace(NEWER_PREFIX, "");
   }
-  const copy = original.cloneNode(true);
+  const copy = /** @type {HTMLElement} */ (original.cloneNode(true));
   const walker = document.createTreeWalker(copy, NodeFilter.SHOW_TEXT);
   for (let node = walker.nextNode(); node; node = walker.nextNode()) {
     if (node.nodeValue?.includes("@")) node.nodeValue = node.nodeValue.replace(SLOT, (_, index) => slots[index]);

@@ -1,8 +1,9 @@
 // A Plotly figure in two layers, so that moving a line never redraws the axes.
 
-import { el } from "../dom.js";
+import { el, refill, svg } from "../dom.js";
+import { labelElements, labelsOf } from "./labels.js";
 import { fitted, plainText } from "./look.js";
-import { shapesOf } from "./shapes.js";
+import { pathOf, piecesOf, shapesOf } from "./shapes.js";
 
 /** @typedef {import("./look.js").Look} Look */
 /** @typedef {{ l: number, r: number, t: number, b: number }} Margin */
@@ -14,6 +15,11 @@ const FRAME = "rgba(128,138,155,0.5)";
 export class Figure {
   under = el("div", { class: "layer", "aria-hidden": "true" });
   over = el("div", { class: "layer", "aria-hidden": "true" });
+  names = svg("svg", { class: "layer", "aria-hidden": "true" });
+  /** @type {import("./labels.js").Label[]} */
+  labels = [];
+  /** @type {Trace[]} */
+  #traces = [];
   width = 0;
   height = 0;
   /** @type {Margin} */
@@ -32,7 +38,7 @@ export class Figure {
    */
   constructor(element, resized) {
     this.element = element;
-    element.append(this.under, this.over);
+    element.append(this.under, this.over, this.names);
     this.observer = new ResizeObserver(() => this.measure() && resized());
     this.observer.observe(element);
   }
@@ -70,7 +76,7 @@ export class Figure {
     const plain = Math.max(places(largest), 0) + 1 + (tick < 0 ? 0.5 - tick : 0);
     const characters = Math.min(plain, places(largest) - tick + 6) + (low < 0 ? 1 : 0);
     const left = Math.round(size * (2.1 + 0.5 * Math.max(characters, 2)));
-    this.margin = { l: left, r: Math.round(size * 0.6), t: 4, b: Math.round(size * 2.9) };
+    this.margin = { l: left, r: Math.round(size * 0.6), t: 4, b: Math.round(size * 3.3) };
   }
 
   /** @param {Spot} spot @returns {Spot} */
@@ -155,6 +161,20 @@ export class Figure {
       yaxis: { range: [margin.t + innerHeight, margin.t], visible: false },
       shapes: shapesOf(traces, (spot) => this.toPixel(spot), look),
     });
+    this.#traces = traces;
+    this.labels = this.visible ? labelsOf(traces, this, look) : [];
+    refill(this.names, [this.labels, look.paper], () => labelElements(this.labels, look));
+  }
+
+  /** The lines and markers that are drawn on top, as paths in pixels. */
+  get outlines() {
+    return this.#traces
+      .filter(({ style }) => style.mode !== "none")
+      .map(({ style, xy }) => {
+        const pieces = piecesOf(xy, (spot) => this.toPixel(spot));
+        const dots = () => pieces.flat().map(([x, y]) => `M${x - 6},${y}h12`).join("");
+        return { part: style.meta?.part ?? "", path: style.mode === "markers" ? dots() : pathOf(pieces) };
+      });
   }
 
   /**
@@ -178,7 +198,7 @@ export class Figure {
 export function plotlyData(traces, look) {
   return traces
     .filter(({ xy }) => xy[0].length)
-    .map(({ style, xy }) => ({ ...fitted(style, look), x: xy[0], y: xy[1], showlegend: Boolean(style.name) }));
+    .map(({ style, xy: [x, y], fade = 1 }) => ({ ...fitted(style, look), x, y, opacity: (style.opacity ?? 1) * fade }));
 }
 
 /**
@@ -199,25 +219,4 @@ function axisStyle({ title, range, whole }, look) {
     nticks: 8,
     ...(whole && range[1] - range[0] < 6 ? { dtick: 1 } : {}),
   };
-}
-
-/**
- * Joins each style to its coordinates, part of the way from one frame to the next.
- * @param {Style[]} styles
- * @param {Path[]} paths
- * @param {Path[]} [before]
- * @param {number} [share]
- * @returns {Trace[]}
- */
-export function tracesAt(styles, paths, before, share = 1) {
-  return styles.map((style, index) => {
-    const [to, from] = [paths[index], before?.[index]];
-    if (share >= 1 || !style.meta?.ease || from?.[0].length !== to[0].length) return { style, xy: to };
-    const blend = (/** @type {number} */ axis) =>
-      to[axis].map((end, at) => {
-        const start = from[axis][at];
-        return start === null || end === null ? end : start + share * (end - start);
-      });
-    return { style, xy: [blend(0), blend(1)] };
-  });
 }

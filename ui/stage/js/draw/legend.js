@@ -12,7 +12,8 @@ const DASHES = /** @type {Record<string, string>} */ ({ dash: "5 3", dot: "2 2.5
  * @param {import("./look.js").Look} look
  */
 export function showLegend(element, styles, look) {
-  const named = styles.filter(({ name }, at) => name && styles.findIndex((other) => other.name === name) === at);
+  const listed = styles.filter(({ name, meta }) => name && !meta?.label);
+  const named = listed.filter(({ name }, at) => listed.findIndex((other) => other.name === name) === at);
   refill(element, [named, look.swaps], () =>
     named.map((style) => el("li", { title: style.name }, swatch(style, look), el("span", {}, style.name))),
   );

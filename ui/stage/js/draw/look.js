@@ -27,6 +27,9 @@ export function lookOf(root, onDark) {
  */
 export const tint = (colour, look) => look.swaps[colour] ?? colour;
 
+/** @param {Style} style @returns {string} */
+export const colourOf = ({ line, marker, fillcolor }) => line?.color ?? marker?.color ?? fillcolor;
+
 /**
  * A copy of a style with the theme's colours, and with thicker lines on a projector.
  * @param {Style} style

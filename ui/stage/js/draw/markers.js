@@ -12,12 +12,12 @@ const bytesOf = (text) => (text ? atob(text) : "");
 /**
  * @param {Point[]} points
  * @param {Picture} picture
- * @param {Frame | undefined} frame
+ * @param {Marks | undefined} marks
  * @param {Look} look
  * @returns {Marker[]}
  */
-export function markersOf(points, { classes, plane }, frame, look) {
-  const [rings, sizes, paint] = [frame?.rings, frame?.sizes, frame?.paint].map(bytesOf);
+export function markersOf(points, { classes, plane }, marks, look) {
+  const [rings, sizes, paint] = [marks?.rings, marks?.sizes, marks?.paint].map(bytesOf);
   const base = look.scale * (points.length > 2500 ? 2.2 : points.length > 600 ? 3 : points.length > 80 ? 4.2 : 5.5);
   const plain = { colour: tint(MUTED, look), symbol: "circle", legend: "" };
   return points.map(({ x, y, label, row }) => {

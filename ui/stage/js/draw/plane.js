@@ -1,16 +1,22 @@
 // The plane: its viewport, the points, and the traces of the frame shown.
 
 import { button, el } from "../dom.js";
-import { Figure, tracesAt } from "./figure.js";
+import { Dissolve } from "./dissolve.js";
+import { Figure } from "./figure.js";
 import { holdsAny, steadied } from "./framing.js";
 import { Handles } from "../input/handles.js";
 import { handleTrace, markerStyle, showLegend } from "./legend.js";
 import { ALERT, MUTED } from "./look.js";
 import { markersOf, paintMarkers } from "./markers.js";
+import { tracesAt } from "./motion.js";
+import { glowOf } from "./pointing.js";
 
 /** @typedef {import("./look.js").Look} Look */
+/** @typedef {import("./motion.js").Moment} Moment */
 
 const KEPT = { name: "Kept line", mode: "lines", line: { color: MUTED, width: 2.5, dash: "dashdot" } };
+// An inset's width and height, and its distance from the plane's edges, as shares of the shorter side.
+const [INSET, INSET_GAP] = [[0.5, 0.38], 0.015];
 const FINEST_CUT = 1 / 10;
 const ZOOM_LIMITS = [1e-4, 100];
 // The kept line. It stays from one method to the next, and through a reload.
@@ -34,6 +40,12 @@ export class Plane {
   look = /** @type {any} */ (undefined);
   /** @type {Panel | undefined} */
   panel;
+  /** The parts that are pointed at. @type {string[]} */
+  lit = [];
+  caption = el("p", { class: "beat", "data-testid": "beat" });
+  /** @type {Moment | undefined} */
+  #moment;
+  #dissolve = new Dissolve();
   viewChanged = () => {};
   #zoomed = false;
 
@@ -41,7 +53,7 @@ export class Plane {
   constructor(send) {
     this.figure = new Figure(this.element, () => this.picture && this.view(this.wanted));
     this.figure.under.after(this.canvas);
-    this.element.append(this.surface);
+    this.element.append(this.surface, this.caption);
     this.handles = new Handles(this.figure, send);
     const zoomers = [
       button("Zoom in", () => this.zoom(1 / 1.5), { icon: "add", help: "Zoom in (or Ctrl and the wheel)" }),
@@ -66,6 +78,7 @@ export class Plane {
     if (axis !== null) this.wanted = [this.wanted[0], this.wanted[1], home[2], home[3]];
     if (space !== ghost.space) ghost.traces = [];
     Object.assign(this, { picture, panel, look });
+    this.#dissolve.forget();
     const { x, y, label } = picture.points;
     this.points = x.map((across, row) => ({ x: across, y: y?.[row] ?? this.lineHeight, label: label[row], row }));
     for (const edit of pending) this.#anticipate(edit);
@@ -101,38 +114,78 @@ export class Plane {
 
   /**
    * @param {Frame | undefined} frame
-   * @param {Frame} [before]
-   * @param {number} [share]
+   * @param {Moment} [moment] on the way to that frame
    */
-  draw(frame, before, share) {
-    if (frame !== this.frame || !frame) {
-      this.frame = frame;
-      this.paint();
-      this.#dimAbsent();
-    }
-    this.figure.drawOver(this.traces(frame, before, share), this.look);
+  draw(frame, moment) {
+    const isNew = frame !== this.frame || !frame;
+    [this.frame, this.#moment] = [frame, moment];
+    const traces = this.traces(frame, moment);
+    if (isNew) this.#dimAbsent();
+    this.#dissolve.paint(this.#pen(), this, devicePixelRatio, { frame, moment, traces });
+    const glows = traces.filter(({ style }) => this.lit.includes(style.meta?.part)).map(glowOf);
+    this.figure.drawOver([...glows, ...traces], this.look);
+    const caption = moment?.beats[moment.index].caption ?? "";
+    if (this.caption.textContent !== caption) this.caption.textContent = caption;
+  }
+
+  /** @param {string[]} parts */
+  light(parts) {
+    this.lit = parts;
+    this.draw(this.frame, this.#moment);
   }
 
   /**
    * @param {Frame | undefined} frame
-   * @param {Frame} [before]
-   * @param {number} [share]
+   * @param {Moment} [moment]
    */
-  traces(frame, before, share) {
-    const { still, moving } = this.picture.plane;
-    const animated = frame ? tracesAt(moving, frame.plane, before?.plane, share) : [];
-    return [...still, ...ghost.traces, ...animated, ...(this.panel?.plane ?? [])];
+  traces(frame, moment) {
+    const { still, moving, cut } = this.picture.plane;
+    const animated = frame ? tracesAt(moving, ({ plane }) => plane, frame, moment, { box: cut }) : [];
+    const [inset, others] = [true, false].map((wanted) =>
+      animated.filter(({ style }) => Boolean(style.meta?.inset) === wanted),
+    );
+    return [
+      ...still,
+      ...ghost.traces,
+      ...others,
+      ...(this.panel?.plane ?? []),
+      ...inset.map((trace) => this.#inCorner(trace)),
+    ];
+  }
+
+  /** @param {Trace} trace @returns {Trace} */
+  #inCorner(trace) {
+    const { axes, pixelSize, innerWidth, innerHeight } = this.figure;
+    const side = Math.min(innerWidth, innerHeight);
+    const [across, up] = trace.xy.map((shares, axis) =>
+      shares.map((share) => axes[axis].range[0] + (INSET_GAP + Number(share) * INSET[axis]) * side * pixelSize[axis]),
+    );
+    return { ...trace, xy: [across, up] };
+  }
+
+  #pen() {
+    const { canvas, figure } = this;
+    const [width, height] = [figure.width, figure.height].map((size) => Math.round(size * devicePixelRatio));
+    if (canvas.width !== width || canvas.height !== height) {
+      Object.assign(canvas, { width, height });
+      this.#dissolve.forget();
+    }
+    return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   }
 
   /** @param {number} from the first point to paint, if the earlier ones are on the canvas already */
   paint(from = 0) {
-    const { canvas, figure } = this;
-    const [width, height] = [figure.width, figure.height].map((size) => Math.round(size * devicePixelRatio));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    if (!from) pen.clearRect(0, 0, width, height);
-    const markers = markersOf(this.points, this.picture, this.frame, this.look).slice(from);
-    paintMarkers(pen, markers, figure, this.look, devicePixelRatio);
+    const { points, picture, frame, figure, look } = this;
+    this.#dissolve.forget();
+    if (from)
+      paintMarkers(
+        this.#pen(),
+        markersOf(points, picture, frame?.marks, look).slice(from),
+        figure,
+        look,
+        devicePixelRatio,
+      );
+    else this.#dissolve.paint(this.#pen(), this, devicePixelRatio, { frame });
   }
 
   #showLegend() {
@@ -140,7 +193,9 @@ export class Plane {
     const shown = plane.labelled ? classes.filter(({ legend }) => legend !== null) : [];
     const styles = [
       ...shown.map(({ legend, colour, symbol }) => markerStyle(legend ?? "", colour, symbol)),
-      ...(typeof this.picture.frames[0]?.rings === "string" ? [markerStyle(plane.rings, ALERT, "circle-open")] : []),
+      ...(typeof this.picture.frames[0]?.marks.rings === "string"
+        ? [markerStyle(plane.rings, ALERT, "circle-open")]
+        : []),
       ...plane.moving,
       ...[...plane.still, ...ghost.traces, ...(this.panel?.plane ?? [])].map(({ style }) => style),
       ...this.handles.handles.map((handle) => handleTrace(handle).style),
@@ -192,8 +247,8 @@ export class Plane {
     this.wanted = onLine ? [box[0], box[1], this.wanted[2], this.wanted[3]] : box;
     this.#fitAxes();
     this.handles.place();
-    this.paint();
-    this.figure.drawOver(this.traces(this.frame), this.look);
+    this.#dissolve.forget();
+    this.draw(this.frame, this.#moment);
     this.viewChanged();
   }
 

@@ -2,15 +2,15 @@
 
 import { el } from "../dom.js";
 import { lookOf } from "./look.js";
+import { endsOf } from "./motion.js";
 import { Plane } from "./plane.js";
 import { Player } from "../controls/player.js";
+import { linkSymbols } from "./pointing.js";
 import { Side } from "./side.js";
 
 export class Screen {
   /** @type {Picture} */
   picture = /** @type {any} */ (undefined);
-  /** @type {Frame | undefined} */
-  #frame;
 
   /**
    * @param {{ send?: (edit: Edit) => void, needFrames: () => void, openTab: (slug: string) => void }} host
@@ -18,9 +18,10 @@ export class Screen {
   constructor({ send, needFrames, openTab }) {
     this.plane = new Plane(send);
     this.side = new Side(send, openTab);
-    this.player = new Player((frame, before, share) => this.#draw(frame, before, share), needFrames);
+    this.player = new Player((frame, moment) => this.#draw(frame, moment), needFrames);
     this.main = el("div", { class: "main" }, this.plane.element, this.plane.legend, this.player.element);
     this.root = el("div", { class: "stage" }, this.main, this.side.element);
+    linkSymbols(this.plane, this.side.element);
   }
 
   /**
@@ -34,7 +35,7 @@ export class Screen {
     const look = lookOf(this.root, picture.dark);
     this.plane.show(picture, picture.panels[picture.tab], pending, look);
     this.side.show(picture, picture.tab, !pending.length, look);
-    this.#frame = this.plane.frame = undefined;
+    this.plane.frame = undefined;
     this.player.load(picture, sameRun);
     const steps = picture.frames.at(-1)?.step ?? 0;
     Object.assign(this.root.dataset, { testid: "stage", points: picture.used, outcome: picture.outcome, steps });
@@ -42,16 +43,16 @@ export class Screen {
 
   /**
    * @param {Frame | undefined} frame
-   * @param {Frame} [before]
-   * @param {number} [share]
+   * @param {import("./motion.js").Moment} [moment] on the way to that frame
    */
-  #draw(frame, before, share) {
-    this.plane.draw(frame, before, share);
-    if (frame && frame === this.#frame) return;
-    this.#frame = frame;
-    this.side.draw(frame, this.plane.look);
-    this.side.verdict.classList.toggle("ahead", Boolean(frame) && frame !== this.picture.frames.at(-1));
-    this.root.dataset.step = String(frame?.step ?? 0);
+  #draw(frame, moment) {
+    this.plane.draw(frame, moment);
+    const isAhead = frame ? Boolean(moment) || frame !== this.picture.frames.at(-1) : this.picture.frames.length > 0;
+    const card = moment ? endsOf(moment, "card", (each) => each.card)[1] : frame?.card;
+    this.side.draw(frame, moment, card, isAhead);
+    const { dataset } = this.root;
+    const [step, beat] = [String(frame?.step ?? 0), String(moment ? moment.index + 1 : 0)];
+    if (dataset.step !== step || dataset.beat !== beat) Object.assign(dataset, { step, beat });
   }
 
   /** @param {HTMLElement} parent */

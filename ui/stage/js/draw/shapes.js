@@ -15,11 +15,11 @@ const FURTHEST = 1e6;
  * @returns {Style[]}
  */
 export function shapesOf(traces, toPixel, look) {
-  return traces.flatMap(({ style, xy }) => {
+  return traces.flatMap(({ style, xy, fade = 1 }) => {
     const pieces = piecesOf(xy, toPixel);
-    if (!pieces.length) return [];
+    if (!pieces.length || !fade) return [];
     const { mode, name, line, marker, fillcolor, opacity = 1 } = fitted(style, look);
-    const common = { type: "path", name, opacity };
+    const common = { type: "path", name, opacity: opacity * fade };
     const drawn = [];
     if (mode !== "markers") drawn.push({ path: pathOf(pieces), line: line ?? { width: 0 }, fillcolor });
     if (marker) drawn.push(markersShape(pieces.flat(), marker));
@@ -43,7 +43,7 @@ function markersShape(centres, { symbol = "circle", size, color, line = { width:
  * @param {Path} xy
  * @param {ToPixel} toPixel
  */
-function piecesOf([across, up], toPixel) {
+export function piecesOf([across, up], toPixel) {
   /** @type {Spot[][]} */
   const pieces = [[]];
   across.forEach((x, index) => {
@@ -58,5 +58,5 @@ function piecesOf([across, up], toPixel) {
 const short = (pixels) => Math.round(10 * Math.max(-FURTHEST, Math.min(FURTHEST, pixels))) / 10;
 
 /** @param {Spot[][]} pieces */
-const pathOf = (pieces, end = "") =>
+export const pathOf = (pieces, end = "") =>
   pieces.map((piece) => `M${piece.map(([x, y]) => `${short(x)},${short(y)}`).join("L")}${end}`).join("");

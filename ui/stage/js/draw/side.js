@@ -3,9 +3,11 @@
 import { showCard, shrinkToFit } from "./card.js";
 import { button, el, refill } from "../dom.js";
 import { isDragging } from "../input/drag.js";
-import { Figure, tracesAt } from "./figure.js";
+import { Figure } from "./figure.js";
 import { Handles } from "../input/handles.js";
 import { handleTrace, showLegend } from "./legend.js";
+import { endsOf, tracesAt, unfolded } from "./motion.js";
+import { partColours } from "./pointing.js";
 
 const SOON_MS = 40;
 const DRAG_MS = 400;
@@ -26,6 +28,13 @@ export class Side {
   #open;
   /** @type {Frame | undefined} */
   #frame;
+  /** @type {import("./motion.js").Moment | undefined} */
+  #moment;
+  /** The step card that is shown, or null if it is outdated. @type {Card | null | undefined} */
+  #card = null;
+  #look = /** @type {import("./look.js").Look} */ (/** @type {unknown} */ (undefined));
+  /** @type {Record<string, string>} */
+  #colours = {};
   /** @type {object | undefined} */
   #drawn;
   #timer = 0;
@@ -56,8 +65,10 @@ export class Side {
    * @param {boolean} answered
    * @param {import("./look.js").Look} look
    */
-  show({ verdict, notes, tabs, panels }, slug, answered, look) {
+  show({ verdict, notes, tabs, panels, plane }, slug, answered, look) {
     const { send } = this;
+    [this.#card, this.#look] = [null, look];
+    this.#colours = partColours([...plane.moving, ...plane.still.map(({ style }) => style)]);
     this.verdict.dataset.tone = verdict.tone;
     refill(this.sentence, verdict.text, () => [verdict.text]);
     refill(this.extras, [verdict.offers, notes], () => [
@@ -72,7 +83,7 @@ export class Side {
     this.linked.hidden = !tabs.length;
     this.chart.hidden = this.legend.hidden = !chart;
     refill(this.caption, caption, () => [caption]);
-    showCard(this.panelCard, card, look);
+    showCard(this.panelCard, card, look, this.#colours);
     this.#open = chart ? { slug, chart, look, answered } : undefined;
     if (!chart) return;
     const fixed = [...chart.still, ...chart.handles.map(handleTrace)].map(({ style }) => style);
@@ -81,11 +92,15 @@ export class Side {
 
   /**
    * @param {Frame | undefined} frame
-   * @param {import("./look.js").Look} look
+   * @param {import("./motion.js").Moment | undefined} moment
+   * @param {Card | undefined} card
+   * @param {boolean} isAhead whether the run's end is still to come
    */
-  draw(frame, look) {
-    this.#frame = frame;
-    showCard(this.card, frame?.card, look);
+  draw(frame, moment, card, isAhead) {
+    [this.#frame, this.#moment] = [frame, moment];
+    if (card !== this.#card) showCard(this.card, (this.#card = card), this.#look, this.#colours);
+    this.verdict.classList.toggle("ahead", isAhead);
+    if (moment && this.#open === this.#drawn) return this.#drawMoving();
     if (this.#timer) return;
     // The plane goes to the screen first. New axes are slow to draw, so during a drag they follow seldom.
     const wait = this.#open === this.#drawn || this.handles.held ? 0 : isDragging() ? DRAG_MS : SOON_MS;
@@ -99,15 +114,35 @@ export class Side {
     this.#drawn = this.#open;
     if (!this.#open) return;
     const { slug, chart, look, answered } = this.#open;
-    const paths = this.#frame?.panels[slug];
     // Axes that moved under a dragged handle would feed back into the drag.
     if (!this.handles.held) {
       this.figure.axes = [chart.x, chart.y];
       this.figure.makeRoom(chart.y, look);
     }
     const surface = chart.surface && { ...chart.surface, z: this.#frame?.heights[slug] ?? chart.surface.z };
-    this.figure.drawUnder(chart.still, look, surface);
-    this.figure.drawOver(paths ? tracesAt(chart.moving, paths) : [], look);
+    this.figure.drawUnder(
+      chart.still.filter(({ style }) => !isOnTop(style)),
+      look,
+      surface,
+    );
+    this.#drawMoving();
     this.handles.show(chart.handles, answered, look);
   }
+
+  #drawMoving() {
+    if (!this.#open) return;
+    const [{ slug, chart, look }, frame, moment] = [this.#open, this.#frame, this.#moment];
+    const [left, reached] = moment ? endsOf(moment, "chart", ({ step }) => step) : [0, frame?.step ?? -1];
+    const step = moment && moment.share < 1 ? Math.min(left, reached) : reached;
+    const still = chart.still
+      .filter(({ style }) => isOnTop(style))
+      .map((trace) => (trace.style.meta.steps ? unfolded(trace, step) : trace));
+    const moving = frame
+      ? tracesAt(chart.moving, ({ panels }) => panels[slug], frame, moment, { otherwise: "chart" })
+      : [];
+    this.figure.drawOver([...still, ...moving], look);
+  }
 }
+
+/** Whether a still trace needs the layer that follows the steps and has the labels. @param {Style} style */
+const isOnTop = ({ meta }) => Boolean(meta?.steps || meta?.label);

@@ -16,7 +16,7 @@ const KEEP_MS = 60_000;
 export async function savePicture(plane, format, name) {
   const { points, picture, frame, look } = plane;
   const traces = plane.traces(frame);
-  const markers = markersOf(points, picture, frame, look);
+  const markers = markersOf(points, picture, frame?.marks, look);
   // The legend on screen also explains what other steps draw.
   const absent = new Set(traces.filter(({ xy }) => !xy[0].length).map(({ style }) => style.name));
   if (!markers.some(({ ringed }) => ringed)) absent.add(picture.plane.rings);

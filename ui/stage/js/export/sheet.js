@@ -2,6 +2,7 @@
 
 import { el, svg } from "../dom.js";
 import { Figure, plotlyData } from "../draw/figure.js";
+import { labelElements, labelsOf } from "../draw/labels.js";
 import { handleTrace } from "../draw/legend.js";
 import { ALERT, MUTED, tint } from "../draw/look.js";
 import { numberLabels, ringRadius } from "../draw/markers.js";
@@ -143,7 +144,8 @@ export class Sheet {
 
   /** @param {Trace[]} traces */
   async traces(traces) {
-    return [await this.#plot([...traces, ...this.handles], false)];
+    const labels = labelElements(labelsOf(traces, this.figure, this.look), this.look);
+    return [await this.#plot([...traces, ...this.handles], false), svg("g", { id: "labels" }, ...labels)];
   }
 
   /**

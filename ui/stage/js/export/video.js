@@ -2,9 +2,10 @@
 
 import { openDialog } from "../controls/dialogs.js";
 import { el } from "../dom.js";
-import { markersOf, paintMarkers } from "../draw/markers.js";
+import { Dissolve } from "../draw/dissolve.js";
+import { endsOf } from "../draw/motion.js";
 import { save } from "./picture.js";
-import { glide, stepMs } from "../controls/player.js";
+import { played } from "../controls/player.js";
 import { Sheet } from "./sheet.js";
 
 // Slide programs play H.264 in MP4 most reliably, but not every browser can write it.
@@ -25,13 +26,15 @@ export async function saveVideo({ root, plane, player, picture: { frames } }, na
     return;
   }
   const speed = Number(player.speed.value);
-  const durations = frames.map((_, index) => stepMs(index) / speed + (index === frames.length - 1 ? END_MS : 0));
+  const steps = frames.map((_, index) => played(frames, index));
+  const durations = steps.map(({ motion, restMs }) => ((motion?.ms ?? 0) + restMs) / speed);
+  durations[frames.length - 1] += END_MS;
   const total = durations.reduce((sum, duration) => sum + duration);
   const bar = el("progress", { max: String(total), value: "0", "aria-label": "Recording" });
   const hint = `It takes about ${Math.ceil(total / 1000)} seconds. Keep this tab in front. Close this to cancel.`;
   const dialog = openDialog(root, "Recording the video", bar, el("p", {}, hint));
   const camera = await cameraOn(plane);
-  await camera.compose(0, 1);
+  await camera.compose(frames[0]);
   camera.shoot(0);
   const stream = camera.canvas.captureStream();
   const recorder = new MediaRecorder(stream, { mimeType, videoBitsPerSecond: 6e6 });
@@ -47,11 +50,12 @@ export async function saveVideo({ root, plane, player, picture: { frames } }, na
   for (let index = 0, done = 0; index < frames.length && dialog.open; done += durations[index++]) {
     const began = performance.now();
     // However slow the computer, each step is shown at rest before the next begins.
-    for (let share = 0, elapsed = 0; (share < 1 || elapsed < durations[index]) && dialog.open; ) {
+    for (let isMoving = true, elapsed = 0; (isMoving || elapsed < durations[index]) && dialog.open;) {
       const due = new Promise((resolve) => setTimeout(resolve, PICTURE_MS));
-      if (share < 1) {
-        share = index ? glide((elapsed + PICTURE_MS) * speed, 0.6 * stepMs(index)) : 1;
-        await camera.compose(index, share);
+      if (isMoving) {
+        const moment = steps[index].motion?.at((elapsed + PICTURE_MS) * speed);
+        isMoving = Boolean(moment);
+        await camera.compose(frames[index], moment);
       }
       bar.value = done + Math.min(elapsed, durations[index]);
       camera.shoot(bar.position);
@@ -72,32 +76,34 @@ async function cameraOn(plane) {
   const sheet = new Sheet(plane, { headroom: 2 });
   const { figure, look } = sheet;
   const density = Math.min(2, LARGEST[0] / figure.width, LARGEST[1] / figure.height);
-  const [base, still, film] = [0, 1, 2].map(() => sheet.canvas(density));
+  const [dots, still, film] = [0, 1, 2].map(() => sheet.canvas(density));
   const { width, height } = film.canvas;
   const backdrop = await sheet.image(...(await sheet.backdrop()));
   const [left, room] = [figure.margin.l * density, (figure.width - figure.margin.l - look.size) * density];
-  let painted = -1;
+  const dissolve = new Dissolve();
 
-  const paintStep = (/** @type {Frame} */ frame) => {
-    base.drawImage(backdrop, 0, 0, width, height);
-    paintMarkers(base, markersOf(points, picture, frame, look), figure, look, density);
-    Object.assign(base, { fillStyle: look.ink, font: `bold ${density * 1.1 * look.size}px ${look.font}` });
-    base.fillText(frame.card.title, left, 2.2 * density * look.size, 0.8 * room);
-    Object.assign(base, { textAlign: "right", font: `${density * look.size}px ${look.font}` });
-    base.fillText(frame.name, left + room, 2.2 * density * look.size, 0.18 * room);
-    base.textAlign = "left";
+  /** @type {(title: string, counter: string) => void} */
+  const writeHeading = (title, counter) => {
+    Object.assign(still, {
+      fillStyle: look.ink,
+      textAlign: "left",
+      font: `bold ${density * 1.1 * look.size}px ${look.font}`,
+    });
+    still.fillText(title, left, 2.2 * density * look.size, 0.8 * room);
+    Object.assign(still, { textAlign: "right", font: `${density * look.size}px ${look.font}` });
+    still.fillText(counter, left + room, 2.2 * density * look.size, 0.18 * room);
   };
 
   return {
     canvas: film.canvas,
-    /** @type {(index: number, share: number) => Promise<void>} */
-    async compose(index, share) {
-      const [frame, before] = [picture.frames[index], picture.frames[index - 1]];
-      const traces = await sheet.image(...(await sheet.traces(plane.traces(frame, before, share))));
-      if (painted !== index) paintStep(frame);
-      painted = index;
-      still.drawImage(base.canvas, 0, 0);
-      still.drawImage(traces, 0, 0, width, height);
+    /** @type {(frame: Frame, moment?: import("../draw/motion.js").Moment) => Promise<void>} */
+    async compose(frame, moment) {
+      const traces = plane.traces(frame, moment);
+      const drawn = await sheet.image(...(await sheet.traces(traces)));
+      dissolve.paint(dots, { points, picture, figure, look }, density, { frame, moment, traces });
+      for (const layer of [backdrop, dots.canvas, drawn]) still.drawImage(layer, 0, 0, width, height);
+      const { title } = moment ? endsOf(moment, "card", ({ card }) => card)[1] : frame.card;
+      writeHeading(moment?.beats[moment.index].caption || title, frame.name);
     },
     /** @param {number} progress */
     shoot(progress) {

@@ -21,6 +21,8 @@ from .labelled import ClassifierView
 type Layer = tuple[str, float]
 # Posterior shading strengthens where a class leads the next by odds of 3, and of 9.
 LOG_ODDS = (0.0, math.log(3), math.log(9))
+# The parts that beats and symbols can name.
+REGIONS, BOUNDARY = "regions", "boundary"
 
 
 def regions_of(
@@ -65,13 +67,13 @@ def layered(
 @per_fit
 def _styles(view: ClassifierView, layers: tuple[Layer, ...], degree: int) -> list[dict[str, Any]]:
     traces = [
-        area(NOTHING, "" if code else name, colour, opacity)
+        area(NOTHING, "" if code else name, colour, opacity).part(REGIONS)
         for name, opacity in layers
         for code, colour in enumerate(view.data.colours)
     ]
-    traces.append(line(NOTHING, "Boundary").keepable())
+    traces.append(line(NOTHING, "Boundary").keepable().labelled().part(BOUNDARY))
     glides = view.data.classes == 2 and degree == view.data.features.degree == 1
-    return [(trace.eased() if glides else trace).style for trace in traces]
+    return [(trace.turning() if glides else trace).style for trace in traces]
 
 
 def curve_of(view: ClassifierView, coef: Array | None) -> Array:

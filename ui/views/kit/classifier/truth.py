@@ -40,4 +40,4 @@ def true_boundary(view: ClassifierView) -> list[Trace]:
     if not view.values.get("truth", True) or (known := known_truth(view)) is None:
         return []
     xy = regions(known.rule.scores, view.cut, known.degree).boundary
-    return [line(xy, "Bayes boundary", MUTED, 7).styled(opacity=0.4)]
+    return [line(xy, "Bayes boundary", MUTED, 7).styled(opacity=0.4).labelled("Bayes")]

@@ -62,7 +62,7 @@ def plane(view: CompareView, step: int) -> list[Trace]:
             return line(NOTHING, say(t"{name} (no answer)"), *entry.pen)
         return line(_boundary(view, entry, None) if added and entry.trial else NOTHING, name, *entry.pen)
 
-    return [trace(entry, index < step).keepable() for index, entry in enumerate(view.run.entries)]
+    return [trace(entry, index < step).keepable().labelled() for index, entry in enumerate(view.run.entries)]
 
 
 @per_fit
