@@ -8,7 +8,6 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import reduce
-from itertools import combinations_with_replacement
 from operator import add
 from typing import NamedTuple
 
@@ -53,13 +52,15 @@ def gradient(x: Array, y: Array, prob: Array) -> Array:
 
 
 def hessian(x: Array, prob: Array) -> Array:
-    """H = −Σ xᵢxᵢᵀPᵢ(1 − Pᵢ). With more classes, the block for two different ones is Σ xᵢxᵢᵀPⱼPₖ."""
-    free, size = len(prob) - 1, len(x)
-    blocks = np.empty((free, size, free, size))
-    for j, k in combinations_with_replacement(range(free), 2):
-        weights = prob[j] * (prob[j] - 1 if j == k else prob[k])
-        blocks[j, :, k] = blocks[k, :, j] = outer_sum(x * weights, x)
-    return blocks.reshape(free * size, -1)
+    """H = −Σ xᵢxᵢᵀPᵢ(1 − Pᵢ). With more classes each has such a block, and each two have Σ xᵢxᵢᵀPⱼPₖ."""
+    own = [outer_sum(x * (p * (p - 1)), x) for p in prob[:-1]]
+    if len(own) == 1:
+        return own[0]
+    weighted = (prob[:-1, None] * x).reshape(-1, x.shape[1])
+    result: Array = weighted.dot(weighted.T)
+    for k, block in enumerate(blocks(len(result), len(x))):
+        result[block, block] = own[k]
+    return result
 
 
 def newton_step(gradient: Array, hessian: Array) -> Array:
