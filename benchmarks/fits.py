@@ -7,8 +7,10 @@ answer, and then take turns on one thread. scikit-learn keeps its default tolera
 import argparse
 import secrets
 import warnings
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import product
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -27,9 +29,10 @@ from engine import Loss, Outcome, Run
 from engine.analysis.evaluate import bootstrap_rows
 from engine.analysis.step_size import safe_rate
 from engine.methods.mixture import starting_mixture
+from engine.numerics import budget
 from engine.run import Array
 
-from .timing import Task, against_target, interleaved, markdown_table
+from .timing import Task, against_target, interleaved, markdown_table, seconds
 
 SIZES = (200, 2_000, 100_000)
 # For each size: how many data sets, and how many turns each side takes on one.
@@ -255,6 +258,58 @@ def unrivalled_table(random: RandomState) -> str:
     return markdown_table(["Our time", *points(sizes)], rows)
 
 
+class Costed(NamedTuple):
+    """A fit that does not end by itself, and the model's cost of one of its steps."""
+
+    name: str
+    fit: Callable[..., Run[Any]]
+    cost: float
+
+
+def costed_fits(n: int, p: int, random: RandomState) -> Iterator[Costed]:
+    points, y = blobs(n, random)
+    x = points if p == 2 else engine.Features.of(points, quadratic=True)(points)
+    for k in (2, 8) if p == 2 else ():
+        fit = partial(engine.fit_mixture, x, k, start=starting_mixture(x, k), tolerance=0)
+        yield Costed(f"EM, {k} components", fit, budget.em_cost(n, p, k))
+    for k in 2, 3, 12:
+        # Separable classes keep Newton going.
+        slices = (np.arctan2(*points.T) / (2 * np.pi) % 1 * k).astype(int)
+        fit = partial(engine.fit_logistic, x, slices)
+        yield Costed(f"Logistic, {k} classes", fit, budget.newton_cost(n, p, k))
+    yield Costed("Soft margin", partial(engine.fit_soft_margin, x, y), budget.interior_point_cost(n, p))
+    remote = x + 100  # on which descent crawls
+    for loss, batch, search in product(list(Loss)[1:], (True, False), (False, True)):
+        if loss is Loss.perceptron and not (batch or search):
+            continue  # the perceptron's own rows follow
+        rate = None if search else safe_rate(loss, remote, batch=batch) / 100
+        name = f"Descent, {loss}{', one at a time' * (not batch)}{', line search' * search}"
+        fit = partial(engine.fit_descent, remote, y, loss=loss, batch=batch, rate=rate, start=np.ones(p + 1))
+        yield Costed(name, fit, budget.descent_cost(n, p, loss, batch, search))
+    yield Costed("Perceptron, dense mistakes", partial(engine.fit_perceptron, x, y), budget.UPDATE_COST)
+    fit = partial(engine.fit_perceptron, remote[y.argsort()], np.sort(y))
+    yield Costed("Perceptron, classes in order", fit, budget.perceptron_cost(n, p, batch=False))
+
+
+def longest_seconds(costed: Costed) -> float:
+    """The time of the longest run that the app allows, from the quickest of a few short ones."""
+    steps = budget.affordable_steps(costed.cost, 0.1)
+    taken = len(costed.fit(max_steps=steps).steps) - 1
+    setup, whole = (
+        min(seconds(partial(costed.fit, max_steps=each)) for _ in range(3)) for each in (0, taken)
+    )
+    return setup + (whole - setup) / max(taken, 1) * budget.affordable_steps(costed.cost)
+
+
+def cost_table(random: RandomState) -> str:
+    shapes, rows = list(product((200, 200_000), (2, 5))), defaultdict(lambda: [""] * 4)
+    for column, (n, p) in enumerate(shapes):
+        for costed in costed_fits(n, p, random):
+            rows[costed.name][column] = f"{longest_seconds(costed):.1f}"
+    header = [f"Longest run, s ({budget.LONGEST_SECONDS:g})", *(f"{n:,} × {p}" for n, p in shapes)]
+    return markdown_table(header, [[name, *cells] for name, cells in rows.items()])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=secrets.randbits(32), help="repeat an earlier run's data")
@@ -263,7 +318,7 @@ def main() -> None:
     warnings.simplefilter("ignore", ConvergenceWarning)  # some rivals are given a fixed number of steps
     print(f"## Fits\n\nCPU time on one thread, seed {seed}.")
     with threadpool_limits(1):
-        for table in targets_table, overlap_table, nearly_separable_table, unrivalled_table:
+        for table in targets_table, overlap_table, nearly_separable_table, unrivalled_table, cost_table:
             print("\n" + table(random), flush=True)
 
 

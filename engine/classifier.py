@@ -18,10 +18,7 @@ class Classifier(ABC):
 
     def predict(self, x: ArrayLike) -> Array:
         """(n,) class codes. A tie goes to the first class."""
-        scores = self.scores(x)
-        if scores.shape[1] == 2:  # several times quicker than argmax over such short rows
-            return np.asarray(scores[:, 1] > scores[:, 0], dtype=np.intp)
-        return np.asarray(scores.argmax(axis=1))
+        return np.asarray(self.scores(x).argmax(axis=1))
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg import orth
 
 from ..classifier import Hyperplane
-from ..numerics.budget import descent_cost, step_budget
+from ..numerics.budget import MOST_STEPS, descent_cost, step_budget
 from ..numerics.inputs import LARGEST
 from ..numerics.linalg import eigen
 from ..numerics.tolerances import EQUAL, LEVEL_GRADIENT, NOISE, ROUNDING, VANISHED
@@ -96,7 +96,7 @@ def fit_descent(
 
     if loss is Loss.perceptron and rate is not None:  # it can cycle, and ends as the perceptron does
         updates = (_perceptron_steps if batch else one_at_a_time)(signed, w, rate)
-        run = follow(updates, w, budget, math.inf, lambda: is_separable(points, sign))
+        run = follow(updates, w, budget, MOST_STEPS, lambda: is_separable(points, sign))
         rates, rows = np.full(len(run.rows), rate), run.rows[:0] if batch else run.rows
         return DescentRun(run.outcome, run.steps, run.coefs, rates, rows, run.cycle)
 
@@ -186,7 +186,7 @@ def _whole_gradients(loss: Loss, signed: Array, w: Array, slope: Array) -> Itera
 def _point_gradients(signed: Array, slope: Array, last: int, downhill: bool) -> Iterator[tuple[int, Array]]:
     """Each point's gradient in turn, after row `last`."""
     # A line search cannot move along a point's gradient if that opposes the whole one.
-    rows = (slope * (signed @ slope @ signed) > 0 if downhill else slope).nonzero()[0]
+    rows = (slope * (signed @ slope @ signed) > 0 if downhill else slope != 0).nonzero()[0]
     first = int(rows.searchsorted(last + 1))
     for turn in range(first, first + len(rows)):
         row = int(rows[turn % len(rows)])
@@ -202,7 +202,7 @@ def _moved(w: Array, new: Array, reach: Array, rate: float | None) -> bool:
 def _row_space(signed: Array) -> Array:
     """Orthonormal rows that span the features. A gradient measured in them has no units."""
     sizes = np.abs(signed).max(axis=1, keepdims=True)
-    return np.asarray(orth((signed / np.where(sizes > 0, sizes, 1)).T, rcond=NOISE).T)
+    return np.ascontiguousarray(orth((signed / np.where(sizes > 0, sizes, 1)).T, rcond=NOISE).T)
 
 
 def _is_minimum(loss: Loss, slope: Array, basis: Array) -> bool:

@@ -141,3 +141,15 @@ def test_the_sweep_makes_a_whole_turn_on_overlap():
 def test_the_band_is_stopped_by_the_nearest_point_of_each_class():
     x = np.array([[5.0, 0], [2, 9], [-4, 0], [1, -9]])
     assert band_contacts(np.array([1.0, 0]), x, np.array([0, 0, 1, 1])).tolist() == [1, 3]
+
+
+@pytest.mark.parametrize("scales", [(1e-9, 1e9), (1e-50, 1e50)])
+@pytest.mark.parametrize("seed", [22, 439, 822, 837])
+def test_columns_too_far_apart_for_one_search_are_searched_in_closer_units(seed, scales):
+    x, y = small_set(seed)
+    x[:, :2] *= scales
+    run = fit_max_margin(x, y)
+    check = kuhn_tucker(run.model, x, y)
+    assert run.outcome == "converged"
+    assert check.margins.min() == pytest.approx(1)
+    assert check.dual == pytest.approx(check.primal, rel=1e-7, abs=0)

@@ -157,3 +157,12 @@ def test_the_block_scan_finds_what_going_round_the_points_would(n, distance):
             rows.append(row)
     assert run.rows.tolist() == rows
     assert_allclose(run.model.coef, w, atol=1e-12)
+
+
+def test_a_run_ends_after_its_passes():
+    x, y = blobs(0, 200)
+    whole, cut = (fit_perceptron(x, y, max_steps=500, max_passes=most) for most in (None, 3))
+    assert len(cut.rows) == np.flatnonzero(np.diff(whole.rows) <= 0)[2] + 1
+    assert_array_equal(cut.coefs, whole.coefs[: len(cut.coefs)])
+    assert cut.outcome == "not_separable"
+    assert fit_perceptron(*PAIR, max_steps=9, max_passes=2).outcome == "converged"

@@ -67,14 +67,6 @@ def test_ties_on_a_grid_that_only_a_vanishing_penalty_breaks(seed, n, distance, 
     assert_optimal(x.round() * scale, y, cost)
 
 
-@pytest.mark.parametrize("seed", [104, 374, 802, 971])
-def test_a_duality_gap_is_never_called_converged(seed):
-    x = (np.random.RandomState(seed).randint(-3, 4, (10, 2)) + 1000) * [1e9, 1e-9]
-    run = fit_soft_margin(np.c_[x, x**2, x.prod(axis=1)], np.arange(10) % 2, cost=10)
-    closed = abs(run.primals[-1] - run.duals[-1]) <= 1e-6 * run.primals[-1]
-    assert closed or run.outcome != "converged"
-
-
 def test_a_high_cost_gives_the_hard_margin():
     x, y = blobs(0, 100, 3)
     assert_allclose(fit_soft_margin(x, y, cost=1e4).model.coef, fit_max_margin(x, y).model.coef)
@@ -127,3 +119,13 @@ def test_one_columns_penalty_does_not_hide_the_others(seed, units, cost):
     check = kuhn_tucker(run.model, x, y, cost)
     assert run.outcome == "converged"
     assert check.dual == pytest.approx(check.primal)
+
+
+def test_a_run_is_called_converged_just_when_its_duality_gap_has_closed():
+    """Columns this far apart can meet every other condition with the gap still open."""
+    seen = set()
+    for seed in 104, 253, 374, 802, 971, 983, 1194:
+        x = (np.random.RandomState(seed).randint(-3, 4, (10, 2)) + 1000) * [1e9, 1e-9]
+        run = fit_soft_margin(np.c_[x, x**2, x.prod(axis=1)], np.arange(10) % 2, cost=10)
+        seen.add((run.outcome == "converged", bool(abs(run.duals[-1] / run.primals[-1] - 1) <= 1e-6)))
+    assert seen == {(True, True), (False, False)}

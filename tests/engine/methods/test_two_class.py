@@ -48,6 +48,7 @@ def test_bad_data_is_refused(fit, x, y, cause):
         (fit_perceptron, "start", [0, 0]),
         (fit_perceptron, "start", [0, 0, 1e99]),
         (fit_perceptron, "max_steps", -1),
+        (fit_perceptron, "max_passes", 0),
         (fit_perceptron, "shuffle_seed", 0.5),
         (fit_soft_margin, "cost", np.inf),
         (fit_soft_margin, "max_steps", 2.5),

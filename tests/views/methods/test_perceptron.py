@@ -1,10 +1,14 @@
 """The page's numbers against calculations by hand, and its words against its run."""
 
+from dataclasses import replace
+from unittest.mock import patch
+
 import numpy as np
 
 from engine.plane.geometry import Box
 from tests.views.scenes import FOUR, card_at, plane_at, slots, view_of
 from ui.scene.sources import load
+from ui.views.methods.perceptron import fit
 
 
 def test_a_perceptron_update():
@@ -33,3 +37,17 @@ def test_xor_is_not_said_to_overlap():
     text = view_of("perceptron", load("xor", n=4, noise=0)).verdict().text
     assert "overlap" not in text and "β = 0, which has no line" in text
     assert view_of("perceptron", load("blobs")).verdict().text.startswith("These classes overlap, so no line")
+
+
+def test_a_long_run_is_cut_by_its_passes_only_where_mistakes_are_rare():
+    points = load("gap", n=50_000, gap=0.05)
+    dense = view_of("perceptron", replace(points, x=points.x + 100), steps=30_000)
+    assert (dense.taken, fit.budget(dense).notes) == (30_000, [])
+    order = points.y.argsort(kind="stable")
+    in_order = replace(points, x=points.x[order] + 100, y=points.y[order])
+    with patch.object(fit, "pass_cost", lambda *_: 0.1):  # twenty passes
+        rare = view_of("perceptron", in_order, steps=30_000)
+        budget = fit.budget(rare)
+    assert 20 < rare.taken < 100
+    assert budget.notes == [f"With this much work in a step, the budget stops at {rare.taken} steps."]
+    assert budget.run_longer(rare.taken) == []

@@ -4,8 +4,8 @@ import numpy as np
 
 from engine.analysis.perceptron import Novikoff, mistake_trace, novikoff_bound
 from engine.methods.perceptron import PerceptronRun, fit_perceptron
-from engine.numerics.budget import perceptron_cost
-from engine.run import Array
+from engine.numerics.budget import LONGEST_SECONDS, UPDATE_COST, affordable_steps, pass_cost
+from engine.run import Array, Outcome
 
 from ....scene.options import Number, Place, Switch
 from ....scene.sources import LARGEST_SEED
@@ -49,10 +49,24 @@ PEER = Peer(
 )
 
 
+def _asked(view: PerceptronView) -> Budget:
+    batch = view.values["batch"]
+    cost = pass_cost(view.data.used, view.data.columns, batch) if batch else UPDATE_COST
+    return Budget(STEPS, view.values["steps"], cost)
+
+
+def _most_passes(view: PerceptronView) -> int | None:
+    """Where mistakes are rare, these use up the time before the updates do."""
+    most = affordable_steps(pass_cost(view.data.used, view.data.columns, view.values["batch"]))
+    return most if most < (_asked(view).steps or 0) else None
+
+
 def budget(view: PerceptronView) -> Budget:
-    return Budget(
-        STEPS, view.values["steps"], perceptron_cost(view.data.used, view.data.columns, view.values["batch"])
-    )
+    """What an update costs on this data shows only in a run that the passes cut short."""
+    asked = _asked(view)
+    if view.run.outcome in (Outcome.step_limit, Outcome.not_separable) and view.taken < (asked.steps or 0):
+        return asked._replace(cost=LONGEST_SECONDS / (view.taken + 0.5))
+    return asked
 
 
 def call(view: PerceptronView) -> Call[PerceptronRun]:
@@ -61,7 +75,8 @@ def call(view: PerceptronView) -> Call[PerceptronRun]:
         "rate": view.values["rate"],
         "batch": view.values["batch"],
         "shuffle_seed": view.values["shuffle"] or None,
-        "max_steps": budget(view).steps,
+        "max_steps": _asked(view).steps,
+        "max_passes": _most_passes(view),
     }
     return Call(fit_perceptron, keywords, PEER)
 

@@ -4,6 +4,7 @@ from engine.analysis.best_scale import best_scale_risk
 from engine.analysis.lines import risk_of_line
 from engine.analysis.starts import End, perceptron_ends
 from engine.methods.losses import Loss
+from engine.numerics.budget import affordable_steps, perceptron_cost
 from engine.plane.geometry import join
 from engine.run import Array, Outcome
 
@@ -18,7 +19,7 @@ from ...kit.panels import Panel, jagged_series
 from ...kit.text import say, shown
 from ...kit.traces import MUTED, line
 from ...view import Tab
-from .fit import START, PerceptronView, budget, mistakes_and_loss, novikoff
+from .fit import START, PerceptronView, mistakes_and_loss, novikoff
 
 SEPARATES = {Outcome.converged: "yes", Outcome.step_limit: "not yet"}
 
@@ -54,7 +55,8 @@ def _bound(view: PerceptronView) -> Panel:
 @per_fit
 def _other_ends(view: PerceptronView) -> list[End]:
     count = 5 if view.data.used <= 20_000 else 2
-    steps = min(budget(view).affordable // (2 * count), 50_000 if view.run.separable else 2000)
+    cost = perceptron_cost(view.data.used, view.data.columns, view.values["batch"])
+    steps = min(affordable_steps(cost) // (2 * count), 50_000 if view.run.separable else 2000)
     return perceptron_ends(view.data.x, view.data.y, count, **view.call.keywords | {"max_steps": steps})
 
 
