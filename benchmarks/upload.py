@@ -12,6 +12,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
@@ -65,11 +66,15 @@ def seconds_to_picture(tab: Tab, content: bytes, rows: int) -> float:
     chooser.wait_for(state="attached")
 
     def upload() -> None:
-        chooser.set_input_files({"name": "data.csv", "mimeType": "text/csv", "buffer": content})
+        chooser.set_input_files(file)
         tab.press("Load the points")
         tab.page.wait_for_selector(f"[data-testid=stage][data-points='{rows}'][data-pending='0']")
 
-    return seconds(upload, time.perf_counter)
+    # From a path, as a user's file comes. Playwright takes seconds to hand the page a large buffer.
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "data.csv")
+        file.write_bytes(content)
+        return seconds(upload, time.perf_counter)
 
 
 def measure(tab: Tab, rows: int) -> list[float]:

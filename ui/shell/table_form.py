@@ -160,7 +160,7 @@ class TableForm:
             options.__getitem__,
             key,
             on_change=overrule,
-            placeholder="Automatic",
+            placeholder="Not known",
             **style,
         )
 
