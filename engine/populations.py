@@ -20,6 +20,8 @@ from .numerics.inputs import as_points
 from .numerics.tolerances import EQUAL, ROUNDING
 from .run import Array
 
+GRID_STEP = 0.11
+
 
 @dataclass(frozen=True, eq=False)
 class Truth:
@@ -54,16 +56,20 @@ def _turns(noise: Noise, period: int = 2) -> Array:
     return np.arange(len(noise.normal)) % period
 
 
-def _integrated_error(log_joint: Callable[[Array], list[Array]]) -> float:
-    """The mass of every class but the likeliest, summed over a grid that holds all the overlap."""
-    step = 0.11
-    axis = np.arange(-80, 80) * step + step / 3
+def _grid() -> Array:
+    """(n, 2) nodes, out to nearly 9 in each direction."""
+    axis = np.arange(-80, 80) * GRID_STEP + GRID_STEP / 3
     grid = np.column_stack([np.repeat(axis, len(axis)), np.tile(axis, len(axis))])
     # Sheared, so that an upright boundary does not cut every row of cells at the same place.
     grid[:, 0] += grid[:, 1] / 37
+    return grid
+
+
+def _integrated_error(log_joint: Callable[[Array], list[Array]]) -> float:
+    """The mass of every class but the likeliest, summed over a grid that holds all the overlap."""
     # The floor spares exp its slow path for numbers that underflow.
-    joint = np.exp(np.maximum(log_joint(grid), -300))
-    return float((joint.sum(axis=0) - joint.max(axis=0)).sum() * step**2)
+    joint = np.exp(np.maximum(log_joint(_grid()), -300))
+    return float((joint.sum(axis=0) - joint.max(axis=0)).sum() * GRID_STEP**2)
 
 
 class Cloud(NamedTuple):
@@ -121,6 +127,38 @@ class Clouds:
             return Truth(rule, 1, min(priors))
         tilt = math.log(priors[0] / priors[1]) / apart
         return Truth(rule, 1, priors[0] * ndtr(-apart / 2 - tilt) + priors[1] * ndtr(-apart / 2 + tilt))
+
+
+@dataclass(frozen=True)
+class SizedClouds:
+    """One Gaussian for each class, anywhere and of any size. sum(sizes) points have exactly these sizes."""
+
+    clouds: tuple[Cloud, ...]
+    sizes: tuple[int, ...]
+
+    @property
+    def narrowest(self) -> float:
+        """About the least standard deviation of any class in any direction."""
+        return min(min(cloud.deviations) * math.sqrt(1 - cloud.correlation**2) for cloud in self.clouds)
+
+    def draw(self, noise: Noise) -> tuple[Array, Array]:
+        # Each class is spread evenly down the rows, so any number of rows keeps the proportions.
+        due = np.concatenate([(np.arange(size) + 0.5) / size for size in self.sizes])
+        turns = np.repeat(np.arange(len(self.sizes)), self.sizes)[np.argsort(due, kind="stable")]
+        y = np.resize(turns, len(noise.normal))
+        return _scatter(self.clouds, y, noise), y
+
+    def truth(self) -> Truth:
+        """Σf − max f = Σₖ min(fₖ, the largest f of a wider class). Term k is an expectation under class k."""
+        rule = _gaussians(self.clouds, [size / sum(self.sizes) for size in self.sizes])
+        order, nodes = np.argsort(np.linalg.det(rule.covariances), kind="stable"), _grid()
+        weights = np.exp(-(nodes**2).sum(axis=1) / 2) * GRID_STEP**2 / math.tau
+        error = 0.0
+        for place, k in enumerate(order[:-1], 1):
+            joint = np.array(_log_joint(rule, self.clouds[k].mean + nodes @ self.clouds[k].factor.T))
+            lead = joint[order[place:]].max(axis=0) - joint[k]
+            error += rule.priors[k] * weights @ np.exp(np.clip(lead, -300, 0))
+        return Truth(rule, 2 if rule.quadratic else 1, float(error))
 
 
 @dataclass(frozen=True)

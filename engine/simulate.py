@@ -7,16 +7,31 @@ noise comes from `RandomState`, whose stream numpy has frozen, and the numbers h
 import math
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .populations import Cloud, Clouds, Gap, Moons, Noise, Outliers, Population, Rings, Skewed, Xor
+from .populations import (
+    Cloud,
+    Clouds,
+    Gap,
+    Moons,
+    Noise,
+    Outliers,
+    Population,
+    Rings,
+    SizedClouds,
+    Skewed,
+    Xor,
+)
 from .populations import Truth as Truth
 from .run import Array
+from .typed_gaussians import typed_gaussians
 
 MOST_POINTS = 200_000
 LARGEST_SEED = 2**32 - 1
+# The simulator that takes lists and not dials: see `typed_gaussians`.
+GAUSSIANS = "gaussians"
 
 
 class Dial(NamedTuple):
@@ -97,24 +112,34 @@ SIMULATORS = {
 }
 
 
-def simulate(slug: str, n: int, seed: int, **dials: float) -> tuple[Array, Array]:
+def simulate(slug: str, n: int, seed: int, **dials: Any) -> tuple[Array, Array]:
     """(n, 2) points and their classes. Two decimals keep links short and hand calculation possible."""
-    x, y = _population(slug, dials).draw(_noise(n, seed, stream=0))
-    return np.round(x, 2) + 0.0, y  # adding 0.0 turns −0.0 into 0.0
+    population = _population(slug, dials)
+    x, y = population.draw(_noise(n, seed, stream=0))
+    return np.round(x, _decimals(population)) + 0.0, y  # adding 0.0 turns −0.0 into 0.0
 
 
-def fresh_points(slug: str, n: int, seed: int, **dials: float) -> tuple[Array, Array]:
+def _decimals(population: Population) -> int:
+    """More than two where a typed class is so narrow that rounding would change its shape."""
+    return (
+        max(2, math.ceil(math.log10(30 / population.narrowest))) if isinstance(population, SizedClouds) else 2
+    )
+
+
+def fresh_points(slug: str, n: int, seed: int, **dials: Any) -> tuple[Array, Array]:
     """Test points from the same distribution: unrounded, and independent of every `simulate` sample."""
     return _population(slug, dials).draw(_noise(n, seed, stream=1))
 
 
 @lru_cache(maxsize=256)
-def truth(slug: str, **dials: float) -> Truth:
+def truth(slug: str, **dials: Any) -> Truth:
     """The Bayes rule and the Bayes error."""
     return _population(slug, dials).truth()
 
 
-def _population(slug: str, dials: dict[str, float]) -> Population:
+def _population(slug: str, dials: dict[str, Any]) -> Population:
+    if slug == GAUSSIANS:
+        return typed_gaussians(**dials)
     if slug not in SIMULATORS:
         raise ValueError(f"there is no simulator called {slug!r}")
     simulator = SIMULATORS[slug]

@@ -32,7 +32,7 @@ def write_script(view: View, title: str, most_rows: int | None = None) -> str:
     head = [f'"""{title}, as run in Separatrix."""', _imports(functions)]
     work = _work(view)
     if has_truth(points):
-        settings = {key: points.source.settings[key] for key in ("n", "seed")} | dials_of(points.source)
+        settings = {"n": len(points), "seed": points.source.settings["seed"]} | dials_of(points.source)
         parts = [_statement("x, y = simulate", [f'"{points.source.slug}"', *_keywords(settings)]), *work]
     elif len(points) <= MOST_INLINE:
         parts = [_names(points), _inline(points), *work]

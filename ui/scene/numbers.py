@@ -4,6 +4,7 @@ Typed text may also be a fraction, and a file's cell may also have a unit.
 """
 
 import re
+import unicodedata
 from typing import Literal
 
 from .points import LARGEST_VALUE, SceneError
@@ -13,6 +14,10 @@ type DecimalMark = Literal[".", ","]
 LONGEST_NUMBER = 40
 SPACES = " \xa0\u2009\u202f"
 MINUS = "−–"
+POWER_OF_TEN = re.compile("×10(⁻?[⁰¹²³⁴-⁹]+)")  # as the pages write it
+# The place in (β₀, β₁, β₂) of what a term multiplies.
+VARIABLES = {None: 0, "x₁": 1, "x1": 1, "x_1": 1, "x": 1, "x₂": 2, "x2": 2, "x_2": 2, "y": 2}
+TERM = re.compile(rf"([-+{MINUS}\s]*)(.*?)(?:[·*×]?\s*({'|'.join(filter(None, VARIABLES))}))?", re.DOTALL)
 
 
 def _pattern(mark: DecimalMark, thousands: str) -> str:
@@ -34,7 +39,7 @@ REWRITES: dict[DecimalMark, dict[str, str]] = {
 
 def typed_number(text: str) -> float:
     """Raises a `SceneError` with the cause, as a clause for the caller's sentence."""
-    text = text.strip()
+    text = POWER_OF_TEN.sub(lambda power: "e" + unicodedata.normalize("NFKC", power[1]), text.strip())
     above, slash, below = (part.strip() for part in text.partition("/"))
     point, comma = _read(above, "."), _read(above, ",")
     value = comma if point is None else point
@@ -53,6 +58,30 @@ def typed_numbers(text: str) -> tuple[float, ...]:
     separator = r"[;()\[\]]|,\s" if ";" in text else r"[\s,()\[\]]"
     parts = re.split(separator, "/".join(part.strip() for part in text.split("/")))
     return tuple(typed_number(part) for part in parts if part.strip())
+
+
+def typed_line(text: str) -> tuple[float, ...]:
+    """(β₀, β₁, β₂) from an equation such as x₂ = 1 − 2·x₁, or else the numbers that are listed."""
+    left, equals, right = text.lower().partition("=")
+    if not equals or left.strip() in ("β", "beta"):
+        if re.search("[xy]", right or left):
+            raise SceneError("an equation needs both sides, as in x₂ = 1 + 2·x₁")
+        return typed_numbers(right or left)
+    return tuple(b - a for a, b in zip(_linear_side(left), _linear_side(right), strict=True))
+
+
+def _linear_side(text: str) -> list[float]:
+    coef = [0.0, 0.0, 0.0]
+    # A sign starts a term, unless it follows another sign or a bracket, or is an exponent's.
+    for part in re.split(rf"(?<=[^-+{MINUS}e(\s])\s*(?=[-+{MINUS}])", text.strip()):
+        term = TERM.fullmatch(part)
+        assert term is not None  # each of its parts may be empty
+        signs, factor, variable = term.groups()
+        if not (factor or variable):
+            raise SceneError("a term of the equation is missing")
+        value = typed_number(factor.strip("() ")) if factor else 1.0
+        coef[VARIABLES[variable]] += value * (-1) ** len(re.findall(f"[-{MINUS}]", signs))
+    return coef
 
 
 def _read(text: str, mark: DecimalMark) -> float | None:

@@ -5,9 +5,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from enum import Enum, auto
+from itertools import batched
 from typing import Any, Self
 
-from .numbers import typed_number, typed_numbers
+from .numbers import typed_line, typed_number, typed_numbers
 from .points import LARGEST_VALUE, Points, SceneError, excerpt
 
 type Values = Mapping[str, Any]
@@ -173,6 +174,42 @@ class Numbers(Option):
 
     def as_typed(self, value: Any) -> str:
         return ", ".join(map(_number_text, value))
+
+
+@dataclass(frozen=True, eq=False)
+class Groups(Numbers):
+    """Vectors or matrices of `size` numbers each, which a text field shows in brackets."""
+
+    size: int = 2
+
+    def as_typed(self, value: Any) -> str:
+        return " ".join(
+            f"({Numbers.as_typed(self, group)})" for group in batched(value, self.size, strict=False)
+        )
+
+
+class Line(Numbers):
+    """(β₀, β₁, β₂) of the line β₀ + β₁x₁ + β₂x₂ = 0, typed as these or as an equation."""
+
+    def from_typed(self, text: str) -> tuple[float, ...]:
+        return self._bounded(self._parsed(typed_line, text) if len(text) <= 100 * self.most else text, text)
+
+    def _bounded(self, parts: object, given: object) -> tuple[float, ...]:
+        coef = super()._bounded(parts, given)
+        if coef and len(coef) != self.most:
+            raise self.refuse(given, f"an equation such as {self.example}, or the 3 numbers β₀, β₁, β₂")
+        if coef and not any(coef[1:]):
+            raise self.refuse(given, "a line, with x₁ or x₂ in it")
+        return coef
+
+    def as_typed(self, value: Any) -> str:
+        match value:
+            case (intercept, slope, -1):
+                sign = "-" if slope < 0 else "+"
+                return f"x₂ = {_number_text(intercept)} {sign} {_number_text(abs(slope))}·x₁"
+            case (place, -1, 0):
+                return f"x₁ = {_number_text(place)}"
+        return super().as_typed(value)
 
 
 def _as_number(value: Any) -> float:

@@ -1,12 +1,14 @@
 """Where points come from: the table of options for each simulator and sample."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
-from engine.simulate import SIMULATORS, simulate
+from engine.simulate import GAUSSIANS, SIMULATORS, simulate
+from engine.typed_gaussians import MOST_CLASSES, typed_gaussians
 
-from .options import Choice, Number, Option, Place
+from .options import Choice, Groups, Number, Numbers, Option, Place
 from .points import BLANK_FRAME, MOST_POINTS, Points, SceneError, Source, excerpt, frame_around
 from .samples import SAMPLES, Sample, load_sample
 from .simulators import LISTINGS
@@ -16,6 +18,34 @@ OWN = "own"
 LARGEST_SEED = 2**31 - 1
 SIZES = (4, 10, 20, 40, 60, 100, 200, 300, 500, 1000, 2000, 5000, 20_000)
 SEED = Number("seed", "Seed", "The same seed gives the same sample.", 1, 0, LARGEST_SEED, place=Place.folded)
+SIMULATED = {*SIMULATORS, GAUSSIANS}
+LISTS = (
+    Groups(
+        "mu",
+        "Means μₖ",
+        "Two numbers for each class. Add a pair to add a class.",
+        (-1.0, 1.0, 1.0, -1.0),
+        2 * MOST_CLASSES,
+        example="(-1, 3) (1, -5)",
+    ),
+    Groups(
+        "sigma",
+        "Covariances Σₖ, by rows",
+        "The four entries σ₁², σ₁₂, σ₂₁, σ₂² of one Σ for all classes, or four for each class.",
+        (3.0, 1.0, 1.0, 2.0),
+        4 * MOST_CLASSES,
+        example="(3, 2, 2, 3)",
+        size=4,
+    ),
+    Numbers(
+        "sizes",
+        "Class sizes nₖ",
+        "One size for all classes, or one for each. Their shares are the true priors.",
+        (100.0,),
+        MOST_CLASSES,
+        example="100, 50",
+    ),
+)
 
 
 def _simulator_options(slug: str) -> tuple[Option, ...]:
@@ -38,11 +68,13 @@ def _sample_options(sample: Sample) -> tuple[Option, ...]:
 
 TITLES: dict[str, str] = (
     {slug: listing.title for slug, listing in LISTINGS.items()}
+    | {GAUSSIANS: "Your own Gaussians"}
     | {slug: sample.title for slug, sample in SAMPLES.items()}
     | {EMPTY: "Empty plane"}
 )
 SOURCE_OPTIONS: dict[str, tuple[Option, ...]] = (
     {slug: _simulator_options(slug) for slug in SIMULATORS}
+    | {GAUSSIANS: (*LISTS, SEED)}
     | {slug: _sample_options(sample) for slug, sample in SAMPLES.items()}
     | {EMPTY: (), OWN: ()}
 )
@@ -58,8 +90,8 @@ def source_of(slug: object, given: Mapping[str, object]) -> Source:
 
 def load(slug: str, /, **given: object) -> Points:
     source = source_of(slug, given)
-    if slug in SIMULATORS:
-        x, y = simulate(slug, **source.settings)
+    if slug in SIMULATED and not fault_in(source):
+        x, y = simulate(slug, **{"n": _size(source), **source.settings})
         return Points(x, y, frame_around(x), source)
     if slug in SAMPLES:
         columns = source.settings["x"], source.settings["y"]
@@ -69,6 +101,27 @@ def load(slug: str, /, **given: object) -> Points:
     return Points(np.empty((0, 2)), np.empty(0, dtype=np.intp), BLANK_FRAME, source)
 
 
+def _size(source: Source) -> int:
+    return (
+        sum(typed_gaussians(**dials_of(source)).sizes) if source.slug == GAUSSIANS else source.settings["n"]
+    )
+
+
+def fault_in(source: Source) -> str | None:
+    """Why typed Gaussians give no points. They are kept all the same, since one list is typed at a time."""
+    if source.slug != GAUSSIANS:
+        return None
+    try:
+        size = _size(source)
+    except ValueError as error:
+        return str(error)
+    return (
+        f"The class sizes add up to more than the limit of {MOST_POINTS:,} points."
+        if size > MOST_POINTS
+        else None
+    )
+
+
 def is_named(points: Points) -> bool:
     """True if the source's name and settings are enough to make these points again."""
     return points.source.slug != OWN and not points.edited
@@ -76,16 +129,19 @@ def is_named(points: Points) -> bool:
 
 def has_truth(points: Points) -> bool:
     """True if the points are an untouched sample from a known distribution."""
-    return points.source.slug in SIMULATORS and not points.edited
+    return points.source.slug in SIMULATED and not points.edited and len(points) > 0
 
 
-def dials_of(source: Source) -> dict[str, float]:
-    return {key: source.settings[key] for key in SIMULATORS[source.slug].dials}
+def dials_of(source: Source) -> dict[str, Any]:
+    """The settings that describe the distribution, and not the sample."""
+    return {key: value for key, value in source.settings.items() if key not in ("n", "seed")}
 
 
 def describe(points: Points) -> str:
     """One line on the data, with its credit."""
     slug, settings = points.source.slug, points.source.settings
+    if slug == GAUSSIANS and not points.edited:
+        return "Gaussian classes with the means, covariances and sizes that you type."
     if not len(points):
         return "Click in the plane to place points, or type them."
     if origin := points.source.origin:
