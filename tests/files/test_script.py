@@ -21,6 +21,8 @@ EVERY_METHOD = "methods=" + ",".join(CONTENDERS)
 SCENES = [
     *((page, "") for page in PAGES),
     ("least_squares", "data=iris&quadratic=1"),
+    ("discriminant", "data=gaussians&mu=0,0,3,1,1,4&sigma=2,1,1,2&sizes=9,20,14"),
+    ("mixture", "weights=0.2"),
     ("discriminant", "data=penguins&priors=0.2,0.3,0.5"),
     ("discriminant", "data=blobs&prior=0.8&quadratic=1"),
     ("logistic", "data=blobs&seed=7&distance=1.5&start=1,2,-3&halving=0&steps=4"),

@@ -1,6 +1,7 @@
 """Builds views without a server, and reads what they would put on screen."""
 
 import re
+from unicodedata import normalize
 
 import numpy as np
 import orjson
@@ -106,7 +107,10 @@ def assert_sound(shown):
 
 
 def numbers_in(text):
-    return [float(number) for number in re.findall(r"-?\d+\.?\d*(?:e-?\d+)?", text.replace("−", "-"))]
+    plain = re.sub("×10([⁻⁰¹²³⁴-⁹]+)", lambda power: "e" + normalize("NFKC", power[1]), text).replace(
+        "−", "-"
+    )
+    return [float(number) for number in re.findall(r"-?\d+\.?\d*(?:e-?\d+)?", plain)]
 
 
 # Between them, these show every animation, tab and formula.

@@ -20,7 +20,7 @@ from tests.views.scenes import (
     unfinished_view,
     view_of,
 )
-from ui.scene.options import Choice, Number, Numbers, Several, Switch
+from ui.scene.options import Choice, Line, Number, Numbers, Several, Switch
 from ui.scene.sources import load
 from ui.views.catalogue import PAGES, TABLES
 
@@ -53,6 +53,8 @@ def some_value(dice, option):
         return dice.choice([option.low, option.high, type(option.low)((option.low + option.high) / 2)])
     assert isinstance(option, Numbers)
     values = dice.choice([[0, 1, -1, 2.5], [0], [0, 1, 1e50, -1e50, 1e-300], [1e-9, -1e-9, 1e9]])
+    if isinstance(option, Line):
+        return [dice.choice(values), *dice.sample([dice.choice(values), dice.choice(values) or 1], 2)]
     length = min(dice.choice([2, 2, 3, 3, 4, 6]), option.most)
     return [max(dice.choice(values), option.low) for _ in range(length)]
 

@@ -22,4 +22,4 @@ def test_equations_leave_out_rounding(coef, text):
 
 
 def test_small_numbers_keep_their_digits():
-    assert [num(value) for value in (1.5e-9, -0.0, 12345.6, -2e10)] == ["1.5e−9", "0", "12346", "−2e10"]
+    assert [num(value) for value in (1.5e-9, -0.0, 12345.6, -2e10)] == ["1.5×10⁻⁹", "0", "12346", "−2×10¹⁰"]

@@ -4,6 +4,7 @@ from itertools import islice
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 
 from engine.plane.geometry import slope_intercept
 from engine.simulate import simulate
@@ -22,6 +23,7 @@ from ui.scene.sources import load
 from ui.views.catalogue import CONTENDERS
 from ui.views.kit.classifier.boundaries import odds_of
 from ui.views.kit.classifier.truth import fresh_set
+from ui.views.kit.traces import ON_DARK, PAPER
 from ui.views.methods.compare import entries
 from ui.views.methods.compare.panels import angle_spread
 
@@ -43,7 +45,10 @@ def test_the_bayes_rule_is_tested_on_the_methods_own_points():
     # The means are (±1.2, 0) and the correlation is 0.3, so Σ⁻¹(μ₁ − μ₂) points along (1, −0.3).
     wrong = ((x @ [1, -0.3] > 0) != (y == 0)).mean()
     assert numbers_in(view.verdict().text)[-1] == round(100 * wrong, 1)
-    assert "endless points the Bayes rule's would be 10.4%." in sent(view)["panels"]["errors"]["caption"]
+    assert (
+        "The true Bayes error is 10.4%, and its test error has a standard error of 0.2%."
+        in sent(view)["panels"]["errors"]["caption"]
+    )
 
 
 def test_edited_points_are_cross_validated_and_say_so():
@@ -141,3 +146,17 @@ def test_slow_work_that_is_begun_again_does_nothing_twice(data, jobs):
     assert len(list(islice(view.slow_work(), jobs))) == jobs
     list(view.slow_work())
     assert sent(view) == sent(view_of("compare", load(data), **options))
+
+
+def test_hinge_descent_finishes_on_samples_that_take_it_many_steps():
+    view = view_of("compare", load("blobs", seed=4), methods="descent", samples=20)
+    assert view.run.entries[0].trial.unanswered == 0
+    assert view.calls()["descent"].keywords["max_steps"] > 5000
+
+
+@pytest.mark.parametrize("swaps", [{}, ON_DARK])
+def test_eight_methods_have_eight_colours_that_are_far_apart(swaps):
+    entries = unfinished_view("compare", SIX, methods=list(CONTENDERS)).run.entries
+    pens = [entry.pen.colour for entry in entries]
+    colours = [list(bytes.fromhex(swaps.get(colour, colour)[1:])) for colour in (*pens, PAPER)]
+    assert len(pens) == 8 and pdist(colours).min() > 70

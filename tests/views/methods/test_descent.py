@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.views.scenes import FOUR, card_at, numbers_in, own_points, sent, slots, view_of
+from tests.views.scenes import FOUR, card_at, numbers_in, own_points, panel_of, sent, slots, view_of
 from ui.scene.sources import load
 from ui.views.methods.descent.fit import risk_by_step
 from ui.views.methods.descent.panels import STYLES
@@ -17,7 +17,7 @@ def test_a_descent_step():
 
 def test_a_step_size_below_the_engines_least_is_raised_with_a_note():
     view = view_of("descent", rate=1e-300)
-    assert sent(view)["notes"] == ["The step size is raised to 1e−60, the least there can be."]
+    assert sent(view)["notes"] == ["The step size is raised to 1×10⁻⁶⁰, the least there can be."]
     assert view.call.keywords["rate"] == pytest.approx(1e-60, abs=0, rel=1e-12)
 
 
@@ -105,3 +105,8 @@ def test_an_unfinished_descent_is_described_by_its_last_risks(options, said):
 def test_the_risk_surface_names_the_weights_that_it_holds(intercept, quadratic, held):
     view = view_of("descent", intercept=intercept, quadratic=quadratic, steps=5)
     assert view.open_panel()[1].caption.endswith(f"the current {held}")
+
+
+def test_the_losses_drawn_are_those_chosen_and_the_one_in_use():
+    chart = panel_of(view_of("descent", FOUR, loss="hinge", curves="zero_one"), "losses").chart
+    assert [trace.style["name"] for trace in chart.still] == ["0-1", "Hinge"]

@@ -8,7 +8,7 @@ import pytest
 from engine.classifier import signs
 from engine.methods.margin import is_separable
 from engine.simulate import simulate
-from tests.views.scenes import SQUARES, card_at, numbers_in, sent, slots, view_of, words_of
+from tests.views.scenes import SQUARES, card_at, numbers_in, panel_of, sent, slots, view_of, words_of
 from ui.scene.sources import load
 from ui.views.methods.logistic.fit import terms_at
 from ui.views.methods.logistic.report import COURSE_SEPARABLE_PERCENT, COURSE_SIZE
@@ -83,3 +83,24 @@ def test_the_share_of_separable_course_samples_is_quoted_only_where_it_holds():
 
 def test_scikit_learns_line_says_what_replaces_c():
     assert "alpha=0" in view_of("logistic").call.peer.estimator
+
+
+def test_the_s_curve_has_each_point_at_its_score_in_each_iterate():
+    view = view_of("logistic", load("blobs", n=40, distance=1.5))
+    chart, (x, y) = panel_of(view, "curve").chart, (view.points.x, view.points.y)
+    scores, heights = chart.still[0].xy
+    assert heights == pytest.approx(1 / (1 + np.exp(-scores)))
+    for step in view.steps:
+        intercept, *slopes = view.run.steps[step].coef[0]
+        for code, trace in enumerate(chart.moving(step)):
+            assert trace.xy[0] == pytest.approx(intercept + x[y == code] @ slopes)
+            assert set(trace.xy[1]) == {1 - code}
+
+
+def test_the_predicted_and_the_real_gain_are_told_apart():
+    view = view_of("logistic")
+    terms, (before, after) = terms_at(view, 0), view.run.log_likelihoods[:2]
+    predicted = -terms.gradient[0] @ np.linalg.solve(terms.hessian, terms.gradient[0]) / 2
+    panel = panel_of(view, "parabola")
+    assert numbers_in(panel.caption) == pytest.approx([predicted, after - before], rel=5e-3)
+    assert panel.chart.y.title == "Gain ÷ predicted"

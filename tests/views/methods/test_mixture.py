@@ -56,3 +56,31 @@ def test_the_offer_to_fit_on_a_line_leads_to_a_fit(direction):
     points = own_points(np.outer([0, 1, 2, 3, 10, 11, 12, 14], direction))
     (offer,) = view_of("mixture", points).verdict().offers
     assert view_of("mixture", points, **offer.options).outcome == "converged"
+
+
+PAIRS = own_points([[0], [1], [3], [4]])
+
+
+@pytest.mark.parametrize("weights", ["0.25", "0.25,0.75", "1,3"])
+def test_the_table_of_responsibilities_from_a_typed_pi(weights):
+    view = view_of("mixture", PAIRS, means="1,3", variances="4,4", weights=weights, panel="responsibilities")
+    # g₂/g₁ = exp((x − 2)/2), and π₂/π₁ = 3.
+    first = [f"{1 / (1 + 3 * math.exp((x - 2) / 2)):.3f}" for x in (0, 1, 3, 4)]
+    column = {step: [row[2] for row in card_at(view, step).rows[0].rows] for step in (1, 2, 3)}
+    assert column[1] == column[2] == first != column[3]
+
+
+@pytest.mark.parametrize("weights", ["1.5", "0.2,0.3,0.5"])
+def test_a_starting_pi_that_does_not_fit_is_named(weights):
+    assert "the starting π needs 2 weights" in view_of("mixture", PAIRS, weights=weights).verdict().text
+
+
+def test_the_table_of_responsibilities_says_where_it_stops():
+    view = view_of("mixture", load("line", n=1000), panel="responsibilities")
+    assert len(card_at(view, 1).rows[0].rows) == 300
+    assert "the first 300 of 1,000 points" in view.open_panel()[1].caption
+
+
+def test_a_subscript_numbers_the_component_and_not_the_column():
+    table = view_of("mixture", load("faithful"), on="x2").step_table()
+    assert list(table)[2:] == ["π̂₁", "μ̂₁[x₂]", "Σ̂₁[x₂, x₂]", "π̂₂", "μ̂₂[x₂]", "Σ̂₂[x₂, x₂]"]

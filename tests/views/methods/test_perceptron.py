@@ -4,9 +4,10 @@ from dataclasses import replace
 from unittest.mock import patch
 
 import numpy as np
+import pytest
 
 from engine.plane.geometry import Box
-from tests.views.scenes import FOUR, card_at, plane_at, slots, view_of
+from tests.views.scenes import FOUR, card_at, plane_at, sent, slots, view_of, words_of
 from ui.scene.sources import load
 from ui.views.methods.perceptron import fit
 
@@ -36,7 +37,6 @@ def test_the_perceptrons_arrows_stay_in_the_picture():
 def test_xor_is_not_said_to_overlap():
     text = view_of("perceptron", load("xor", n=4, noise=0)).verdict().text
     assert "overlap" not in text and "β = 0, which has no line" in text
-    assert view_of("perceptron", load("blobs")).verdict().text.startswith("These classes overlap, so no line")
 
 
 def test_a_long_run_is_cut_by_its_passes_only_where_mistakes_are_rare():
@@ -51,3 +51,11 @@ def test_a_long_run_is_cut_by_its_passes_only_where_mistakes_are_rare():
     assert 20 < rare.taken < 100
     assert budget.notes == [f"With this much work in a step, the budget stops at {rare.taken} steps."]
     assert budget.run_longer(rare.taken) == []
+
+
+@pytest.mark.parametrize("data", ["rings", "xor", "moons"])
+def test_classes_that_no_line_separates_are_not_said_to_overlap(data):
+    points = load(data, n=40, noise=0.05)
+    assert view_of("perceptron", points).verdict().text.startswith("No line separates these classes")
+    for page, options in [("perceptron", {"quadratic": True}), ("compare", {"methods": "perceptron,margin"})]:
+        assert "overlap" not in " ".join(words_of(sent(view_of(page, points, **options), film=False)))

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from engine.run import Array
 
 from ...scene.points import Points
-from .cards import Verdict
+from ...scene.sources import fault_in
+from .cards import Verdict, prompt, trouble
 
 
 class Peer(NamedTuple):
@@ -33,13 +34,17 @@ class Call[Result]:
 
 
 class Contender(NamedTuple):
-    """A classifier as the Compare page runs it. `degree` is its boundary's."""
+    """A classifier as the Compare page runs it. `degree` is its boundary's.
+
+    With a `step_cost`, for n points in p columns, it gets all the steps that one fit can afford.
+    """
 
     slug: str
     name: str
     call: Call[Any]
     two_class: bool = False
     degree: int = 1
+    step_cost: Callable[[int, int], float] | None = None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -69,6 +74,12 @@ class Inputs:
     @property
     def labelled(self) -> bool:
         return len(self.arguments) > 1
+
+
+def without_points(points: Points, advice: str) -> Verdict:
+    """Why the source gave none, or else how to place some."""
+    fault = None if points.edited else fault_in(points.source)
+    return trouble(fault) if fault else prompt(advice)
 
 
 def plain_legend(points: Points) -> dict[int, str]:

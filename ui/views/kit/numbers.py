@@ -9,6 +9,7 @@ from engine.plane.geometry import Box, slope_intercept
 from engine.run import Array
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def num(value: float, digits: int = 4, beside: float = 0.0) -> str:
@@ -17,7 +18,8 @@ def num(value: float, digits: int = 4, beside: float = 0.0) -> str:
     text = f"{value:.{digits}g}"
     if "e" in text:
         mantissa, exponent = text.split("e")
-        text = f"{value:.0f}" if 1 <= abs(value) < 1e7 else f"{mantissa}e{int(exponent)}"
+        power = str(int(exponent)).translate(SUPERSCRIPTS)
+        text = f"{value:.0f}" if 1 <= abs(value) < 1e7 else f"{mantissa}×10{power}"
     return text.replace("-", "−").replace("inf", "∞")
 
 

@@ -13,7 +13,7 @@ from engine.run import Array
 from ....scene.options import Values
 from ....scene.points import MOST_CLASSES, Points
 from ...view import View
-from ..calls import Inputs, plain_legend
+from ..calls import Inputs, plain_legend, without_points
 from ..cards import CardTable, Offer, Verdict, prompt, trouble
 from ..text import Name, say, shown
 from ..traces import CLASS_COLOURS, MUTED
@@ -127,7 +127,9 @@ def _groups(present: tuple[int, ...], values: Values) -> list[tuple[int, ...]]:
 
 def _too_few_classes(points: Points, groups: list[tuple[int, ...]]) -> Verdict | None:
     if not len(points):
-        return prompt("Click in the plane to place points, then pick the next class above it for more.")
+        return without_points(
+            points, "Click in the plane to place points, then pick the next class above it for more."
+        )
     if len(points.columns) == 1:
         return prompt("This data has one column, and a classifier here needs two. The EM page can use it.")
     if len(points.present) == 1:

@@ -1,8 +1,11 @@
 """Options that the classifier pages share."""
 
-from ....scene.options import Choice, Numbers, Place, Switch, Values
+from engine.simulate import GAUSSIANS
+
+from ....scene.options import Choice, Line, Numbers, Place, Switch, Values
 from ....scene.points import MOST_CLASSES, Points
 from ....scene.sources import has_truth
+from ...view import OWN_ATTEMPT
 
 REST = "rest"
 CODES = {str(code): str(code) for code in range(MOST_CLASSES)}
@@ -59,14 +62,25 @@ TRUTH = Switch(
     "truth",
     "Show the true boundary",
     "The Bayes boundary of the distribution that these points were drawn from.",
-    lambda values, points: points.source.slug == "course",
+    lambda values, points: points.source.slug in ("course", GAUSSIANS),
     place=Place.folded,
     shown=lambda values, points: has_truth(points),
 )
 PROBE = Numbers("probe", "The probe", "", (), 2, place=Place.stage, of_data=True)
-OWN_LINE = Numbers("line", "Your line", "", (), 4, place=Place.stage, of_data=True)
+OWN_LINE = Numbers("line", "Your line", "", (), 4, place=Place.stage, of_data=True, drops=("equation",))
+EQUATION = Line(
+    "equation",
+    "Type your line",
+    "An equation in the plane's x₁ and x₂, or the numbers β₀, β₁, β₂ of β₀ + β₁x₁ + β₂x₂ = 0.",
+    (),
+    3,
+    example="x2 = 1 + 2*x1",
+    of_data=True,
+    drops=("line",),
+    shown=lambda values, points: values["panel"] == OWN_ATTEMPT,
+)
 SECTION = Numbers("section", "The cross-section", "", (), 4, place=Place.stage, of_data=True)
-SHARED = (TRUTH, PROBE, OWN_LINE)
+SHARED = (EQUATION, TRUTH, PROBE, OWN_LINE)
 
 
 def start_option(help_text: str, most: int = 6) -> Numbers:

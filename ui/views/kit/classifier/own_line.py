@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.analysis.lines import errors_of_line
-from engine.plane.geometry import line_path, line_through
+from engine.plane.geometry import grips, line_path, line_through
 from engine.run import Array
 
 from ...view import OWN_ATTEMPT, Tab
@@ -15,11 +15,11 @@ from ..panels import Panel
 from ..traces import ACCENT, Trace, line
 from .labelled import ClassifierView
 from .options import OWN_LINE
-from .spots import at_fractions, chosen_spots, handle_for
+from .spots import at_fractions, chosen_spots, handle_for, typed_coef
 from .verdicts import errors_of
 
 ADVICE = (
-    "Drag the ends to turn your line, and the middle to shift it. "
+    "Drag your line by its ends or its middle, or type it in the sidebar. "
     "Hide, at the top, covers the fit while you try."
 )
 
@@ -34,12 +34,25 @@ class Score(NamedTuple):
 type Objective = Callable[[ClassifierView, Array], Score]
 
 
-def own_spots(view: ClassifierView) -> Array:
+def own_spots(view: ClassifierView) -> Array | None:
+    """The two spots to drag the line by. A typed line that misses the picture has none."""
+    if (typed := typed_coef(view)) is not None:
+        return grips(typed, view.on_screen)
+    return _dragged_spots(view)
+
+
+def _dragged_spots(view: ClassifierView) -> Array:
     return chosen_spots(view, OWN_LINE, at_fractions(view, (0.25, 0.45), (0.75, 0.55)))
 
 
+def own_line(view: ClassifierView) -> Array:
+    """In the plane, as it was last typed or dragged."""
+    typed = typed_coef(view)
+    return line_through(_dragged_spots(view)) if typed is None else typed
+
+
 def own_coef(view: ClassifierView) -> Array:
-    return view.data.in_features(line_through(own_spots(view)))
+    return view.data.in_features(own_line(view))
 
 
 def own_scores(view: ClassifierView, objective: Objective | None) -> list[Score]:
@@ -57,13 +70,13 @@ def own_panel(view: ClassifierView, objective: Objective | None, remark: str, *e
     ]
     if view.data.classes > 2:
         remark = "One line tells only two classes apart. Each side gets the class that suits it best."
-    coef = line_through(spots)
-    own_line = equation(coef, view.home, 3)
+    coef = own_line(view)
+    written = equation(coef, view.home, 3)
     return Panel(
-        card=card(t"Your line: {own_line}", CardTable(["", "Yours", "The fit"], rows), remark),
-        caption=ADVICE,
+        card=card(t"Your line: {written}", CardTable(["", "Yours", "The fit"], rows), remark),
+        caption="Your line lies outside the picture." if spots is None else ADVICE,
         plane=[*extras, line(line_path(coef, view.cut), "", ACCENT, 2, "dash")],
-        handles=[handle_for(OWN_LINE, "Your line", spots)],
+        handles=[] if spots is None else [handle_for(OWN_LINE, "Your line", spots)],
     )
 
 

@@ -59,13 +59,15 @@ def rise(view: ClassifierView, coef: Array) -> float:
     return float(np.abs(coef[1:3]) @ np.divide(view.points.frame.size, view.data.features.scale))
 
 
-def sign_of_f(view: ClassifierView, features: Array, tex: str = r"f(x) = \beta_0 + x^T\beta") -> list[Row]:
+def sign_of_f(
+    view: ClassifierView, features: Array, tex: str = r"\hat f(x) = \hat\beta_0 + x^T\hat\beta"
+) -> list[Row]:
     coef, (plus, minus) = view.model.coef, view.data.names
     return [
         formula(tex),
         f"= {substituted(view, coef, features)}",
         formula("= @0", num(view.model.value(features)[0], beside=rise(view, coef))),
-        t"The sign of f decides: positive is {plus}, and negative is {minus}.",
+        t"Its sign decides: positive is {plus}, and negative is {minus}.",
     ]
 
 

@@ -7,11 +7,13 @@ from engine.run import Array
 
 from ..cards import Offer, Verdict, prompt, success, trouble
 from ..memo import per_fit
-from ..text import Text
+from ..text import Name, Text
 from .boundaries import is_flat, is_linear
 from .labelled import ClassifierView
 
 BEND = Offer("Try quadratic features", {"quadratic": True})
+# A fit's errors, as a share of those of always guessing the largest class.
+LITTLE_USE, NO_USE = 0.6, 0.9
 # What is awkward about the columns: whether they are unequal in scale, and whether they lie far from 0.
 type Awkward = tuple[bool, bool]
 UNEQUAL, REMOTE, BOTH = (True, False), (False, True), (True, True)
@@ -36,8 +38,33 @@ def fitted(view: ClassifierView, text: Text) -> Verdict:
     """For a fit that went well, which may still have found nothing in the points."""
     if is_flat(view):
         return trouble("The classes have the same mean, so the best fit is flat and has no boundary.", BEND)
-    straight = is_linear(view.model) and not view.data.quadratic
-    return success(text, BEND) if straight and errors_of(view) > 0.3 * view.data.used else success(text)
+    if verdict := useless(view):
+        return verdict
+    poor = _is_straight(view) and errors_of(view) > 0.3 * view.data.used
+    return success(text, BEND) if poor else success(text)
+
+
+def _is_straight(view: ClassifierView) -> bool:
+    return is_linear(view.model) and not view.data.quadratic
+
+
+def guess(view: ClassifierView) -> tuple[Name, int]:
+    """The largest class, and the errors of always predicting it."""
+    counts = np.bincount(view.data.y)
+    return view.data.names[counts.argmax()], view.data.used - int(counts.max())
+
+
+def useless(view: ClassifierView) -> Verdict | None:
+    """For a fit that is hardly better than ignoring x, however well its method converged."""
+    errors, (name, guessed), straight = errors_of(view), guess(view), _is_straight(view)
+    if errors < LITTLE_USE * guessed:
+        return None
+    one_line, hopeless = straight and view.data.classes == 2, errors >= NO_USE * guessed
+    text = (
+        t"This {one_line:fit|line} is {hopeless:of little use|useless} here: it gets {errors} of "
+        t"{view.data.used:point|points} wrong, and always guessing {name} gets {guessed} wrong."
+    )
+    return trouble(text, BEND) if straight else trouble(text)
 
 
 def undetermined(view: ClassifierView) -> Verdict:

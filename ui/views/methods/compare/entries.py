@@ -1,14 +1,15 @@
 """The picked contenders, each with its pen and with its results as far as they have come."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine.analysis.comparison import Dataset, Trial
+from engine.numerics.budget import USUAL_SECONDS, affordable_steps
 from engine.run import Array, Outcome
 
-from ...kit.calls import Contender
+from ...kit.calls import Call, Contender
 from ...kit.traces import ACCENT, ALERT, GOOD, INK
 
 # With more points than this, even the first fits are slow work.
@@ -22,8 +23,9 @@ class Pen(NamedTuple):
 
 
 # Lines often coincide, so each lets the ones under it show through.
+# The last four colours show on a light page and on a dark one.
 PENS = [Pen(INK, 2.5), Pen(ALERT, 4, "dash"), Pen(GOOD, 3, "dashdot"), Pen(ACCENT, 4, "dot")]
-PENS += [Pen(ACCENT, 2), Pen(ALERT, 2), Pen(GOOD, 2), Pen(INK, 4, "dot")]
+PENS += [Pen("#00a0c6", 2), Pen("#a8642a", 2, "dash"), Pen("#e030c8", 2, "dashdot"), Pen("#8f9a00", 3, "dot")]
 
 
 @dataclass(eq=False)
@@ -35,10 +37,18 @@ class Entry:
     data: Dataset
     trial: Trial | None = None
 
+    @property
+    def call(self) -> Call[Any]:
+        call, step_cost = self.contender.call, self.contender.step_cost
+        if step_cost is None:
+            return call
+        steps = affordable_steps(step_cost(*self.data.x.shape), USUAL_SECONDS)
+        return replace(call, keywords=call.keywords | {"max_steps": steps})
+
     def fitted(self) -> Trial:
         if self.trial is None:
             # A method that is quadratic by itself takes the plain columns.
-            self.trial = Trial(self.contender.call, self.data, 2 if self.contender.degree == 2 else None)
+            self.trial = Trial(self.call, self.data, 2 if self.contender.degree == 2 else None)
         return self.trial
 
 
@@ -48,7 +58,7 @@ class Comparison:
     def __init__(
         self, x: Array, y: Array, contenders: Mapping[str, Contender], picked: Sequence[str]
     ) -> None:
-        pens = _pens_for(picked, dict(zip(contenders, cycle(PENS))))
+        pens = dict(zip(contenders, cycle(PENS)))
         self.entries = [Entry(contenders[slug], pens[slug], Dataset(x, y)) for slug in picked]
         if len(x) <= FITTED_AT_ONCE:
             for entry in self.entries:
@@ -65,13 +75,3 @@ class Comparison:
             return "pending"
         trials = [entry.fitted() for entry in self.entries]
         return Outcome.converged if any(trial.model for trial in trials) else trials[0].run.outcome
-
-
-def _pens_for(slugs: Sequence[str], own: Mapping[str, Pen]) -> dict[str, Pen]:
-    """Each method's own pen, in a spare colour if an earlier method has that one."""
-    spare = [colour for colour in (INK, ALERT, GOOD, ACCENT) if all(own[s].colour != colour for s in slugs)]
-    pens: dict[str, Pen] = {}
-    for slug in slugs:
-        taken = any(pen.colour == own[slug].colour for pen in pens.values())
-        pens[slug] = own[slug]._replace(colour=spare.pop(0)) if taken and spare else own[slug]
-    return pens

@@ -16,9 +16,9 @@ from .fit import CompareView
 
 REASONS = {
     Outcome.separable: "separable: no maximum",
-    Outcome.quasi_separable: "partly separable: no maximum",
-    Outcome.not_separable: "overlap: none separates",
-    Outcome.cycle: "overlap: it cycles",
+    Outcome.quasi_separable: "quasi-separable: no maximum",
+    Outcome.not_separable: "not separable",
+    Outcome.cycle: "not separable: it cycles",
     Outcome.singular: "a singular matrix",
     Outcome.too_few_points: "too few points",
 }

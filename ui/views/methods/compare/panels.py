@@ -68,8 +68,8 @@ def _errors(view: CompareView) -> Panel:
     )
     bayes = ["Bayes rule", percent(training), percent(bayes_test_error(view))]
     caption = say(
-        t"Test: the same {TEST_POINTS} fresh points for every row. Their luck moves each figure by about "
-        t"{noise:%}: on endless points the Bayes rule's would be {known.error:%}."
+        t"Test: the same {TEST_POINTS} fresh points for every row. The true Bayes error is {known.error:%}, "
+        t"and its test error has a standard error of {noise:%}."
     )
     return Panel(card=card("Errors", table._replace(rows=[*table.rows, bayes])), caption=caption)
 
@@ -86,7 +86,7 @@ def _spread(view: CompareView) -> Panel:
     known, total = known_truth(view) is not None, sample_count(view)
     if not total:
         advice = t"Press Resample to fit every method again on {known:bootstrap|new} samples."
-        return Panel(card=card("How much is luck?", advice))
+        return Panel(card=card("Standard errors, by resampling", advice))
 
     def cells(entry: Entry, trial: Trial) -> list[str]:
         errors = spread(trial.errors) if trial.errors else None
@@ -100,7 +100,10 @@ def _spread(view: CompareView) -> Panel:
         else t"Over {done} of {total} {known:bootstrap|new} samples so far"
     )
     chart = _strips(view) if len(view.run.entries) <= MOST_CHARTED else None
-    caption = "" if view.equal_scale else "Angles are measured with both axes scaled to the same length."
+    caption = say(
+        "± is the standard error of one fit.",
+        None if view.equal_scale else "Angles are measured with both axes scaled to the same length.",
+    )
     return Panel(chart, card(title, _by_method(view, ["Error", "Angle ±", "No answer"], cells)), caption)
 
 
@@ -131,7 +134,7 @@ def _coefficients(view: CompareView) -> Panel:
     rows = list(zip(data.terms, column(trials["lda"]), column(trials["logistic"]), strict=True))
     first, *_, last = data.names
     return Panel(
-        card=card(t"Log-odds of {first} against {last}", CardTable(["", "LDA's α", "Logistic β"], rows)),
+        card=card(t"Log-odds of {first} against {last}", CardTable(["", "LDA's α̂", "Logistic β̂"], rows)),
         caption="The same linear form. LDA gets it from Gaussians, and logistic regression fits it directly.",
     )
 

@@ -7,12 +7,13 @@ import numpy as np
 
 from engine.analysis.evaluate import spread
 from engine.run import Array
-from engine.simulate import SIMULATORS
 
+from ....scene.sources import SIMULATED
 from ...kit.calls import Call
 from ...kit.cards import Offer, Verdict, prompt, success, trouble
 from ...kit.classifier.report import confusion_table
 from ...kit.classifier.truth import known_truth
+from ...kit.classifier.verdicts import BEND, LITTLE_USE, guess
 from ...kit.numbers import percent
 from ...kit.text import Text, say, shown
 from ...view import Columns
@@ -20,6 +21,8 @@ from .entries import Entry
 from .fit import MOST_SAMPLES, CompareView, bayes_test_error, sample_count
 from .frames import boundary_text
 from .panels import angle_spread, gap_in_folds, percent_or_none
+
+RESAMPLE = Offer("Resample", {"samples": MOST_SAMPLES, "panel": "spread"})
 
 
 def verdict(view: CompareView) -> Verdict:
@@ -31,9 +34,15 @@ def verdict(view: CompareView) -> Verdict:
     errors = [trial.test_error for trial in trials if trial.test_error is not None]
     if not errors:
         return trouble("No method here has an answer that can be tested. Add points, or methods.")
-    text = say(_range_of(view, min(errors), max(errors)), _without_answer(view))
-    resample = Offer("Resample", {"samples": MOST_SAMPLES, "panel": "spread"})
-    return success(text) if sample_count(view) else success(text, resample)
+    name, guessed = guess(view)
+    offers = [] if sample_count(view) else [RESAMPLE]
+    if (best := min(errors)) >= LITTLE_USE * (share := guessed / view.data.used):
+        poor = (
+            t"No method here is of much use: the best test error is {best:%}, "
+            t"and always guessing {name} has {share:%}."
+        )
+        return trouble(say(poor, _without_answer(view)), *offers, *([] if view.data.quadratic else [BEND]))
+    return success(say(_range_of(view, best, max(errors)), _without_answer(view)), *offers)
 
 
 def _range_of(view: CompareView, low: float, high: float) -> Text:
@@ -61,7 +70,7 @@ def _without_answer(view: CompareView) -> Text | None:
 
 def notes(view: CompareView) -> list[str]:
     found, samples = [], sample_count(view)
-    if view.points.edited and view.points.source.slug in SIMULATORS:
+    if view.points.edited and view.points.source.slug in SIMULATED:
         found.append("You edited the points, so the true distribution no longer describes them.")
     if samples < view.values["samples"]:
         found.append(say(t"With this many points, resampling stops at {samples} samples."))
@@ -99,8 +108,10 @@ def point_columns(view: CompareView, step: int) -> Columns:
 
 
 def calls(view: CompareView) -> dict[str, Call[Any]]:
-    picked = [entry.contender for entry in view.run.entries]
-    return {each.slug: replace(each.call, plain=each.degree == 2 and view.data.quadratic) for each in picked}
+    return {
+        entry.contender.slug: replace(entry.call, plain=entry.contender.degree == 2 and view.data.quadratic)
+        for entry in view.run.entries
+    }
 
 
 def facts(view: CompareView) -> dict[str, str]:

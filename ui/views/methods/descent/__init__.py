@@ -1,6 +1,5 @@
 """Gradient descent on a loss."""
 
-from ...kit.calls import Contender
 from ...kit.classifier.method import classifier
 from ...kit.classifier.plane import followed_rows, ringed_mistakes
 from ...kit.steps import thinned
@@ -12,7 +11,7 @@ METHOD = classifier(
     name="Gradient descent",
     blurb="Roll down five different losses.",
     options=fit.OPTIONS,
-    contenders=(Contender("descent", "Hinge descent", fit.BY_HINGE, two_class=True),),
+    contenders=(fit.BY_HINGE,),
     call=fit.call,
     steps=lambda view: thinned(len(view.run.steps), 26, 40),
     plane=frames.plane,

@@ -9,8 +9,8 @@ from engine.methods.losses import Loss
 from engine.numerics.budget import descent_cost
 from engine.numerics.inputs import LARGEST
 
-from ....scene.options import Choice, Number, Place, Switch
-from ...kit.calls import Call, Peer
+from ....scene.options import Choice, Number, Place, Several, Switch
+from ...kit.calls import Call, Contender, Peer
 from ...kit.classifier.iterative import typed_start
 from ...kit.classifier.labelled import ClassifierView
 from ...kit.classifier.options import MINUS, PLUS, QUADRATIC, SHARED, STANDARDISE, start_option
@@ -28,6 +28,14 @@ TITLES = {
 }
 LOSS = Choice(
     "loss", "Loss", "What one point costs. The risk is the sum over all points.", "logistic", TITLES
+)
+CURVES = Several(
+    "curves",
+    "Losses drawn",
+    "The curves in the tab “Losses”. The loss in use is always drawn.",
+    tuple(TITLES),
+    TITLES,
+    shown=lambda values, points: values["panel"] == "losses",
 )
 INTERCEPT = Switch(
     "intercept", "Extend x to (1, x)", "Adds w₀, so that the line can leave the origin.", False
@@ -52,6 +60,7 @@ OPTIONS = (
     PLUS,
     MINUS,
     LOSS,
+    CURVES,
     INTERCEPT,
     SINGLE,
     SEARCH,
@@ -74,7 +83,13 @@ def _peer(loss: str, intercept: bool) -> Peer:
     )
 
 
-BY_HINGE = Call(fit_descent, {"loss": Loss.hinge, "rate": None}, _peer("hinge", True))
+BY_HINGE = Contender(
+    "descent",
+    "Hinge descent",
+    Call(fit_descent, {"loss": Loss.hinge, "rate": None}, _peer("hinge", True)),
+    two_class=True,
+    step_cost=lambda n, p: descent_cost(n, p, Loss.hinge, True, True),
+)
 
 
 def loss_of(view: DescentView) -> Loss:

@@ -50,8 +50,9 @@ def _losses(view: DescentView) -> Panel:
         )
 
     axes = Axis("−y·wᵀx (mistakes lie right of 0)", -3, 3), Axis("Loss", -0.2, 4)
-    chart = Chart(*axes, list(map(curve, Loss)), on_curve)
-    return Panel(chart, caption="The dots are the points, on the loss in use.")
+    curves = [curve(loss) for loss in Loss if loss is chosen or loss in view.values["curves"]]
+    caption = "The dots are the points, on the loss in use. Pick the curves in the sidebar."
+    return Panel(Chart(*axes, curves, on_curve), caption=caption)
 
 
 @per_fit
@@ -80,7 +81,7 @@ TABS = (
     Tab("surface", "Risk surface", surface_panel),
     Tab("losses", "Losses", _losses),
     Tab("risk", "Risk", lambda view: Panel(jagged_series("Risk L(w)", charted(view), _charted_risks(view)))),
-    Tab("start", "Start", _start, needs_server=True),
-    probe_tab(lambda view, features: sign_of_f(view, features, "f(x) = w_0 + w^T x")),
     own_tab(objective, "A line does not fix ‖w‖, so yours is scored at its best one."),
+    Tab("start", "Start", _start, needs_server=True),
+    probe_tab(lambda view, features: sign_of_f(view, features, r"\hat f(x) = \hat w_0 + \hat w^T x")),
 )

@@ -11,7 +11,7 @@ from ...kit.cards import Offer, Verdict, success, trouble
 from ...kit.classifier.iterative import unused_start
 from ...kit.classifier.report import classifier_facts, coefficient_columns
 from ...kit.classifier.spots import spot_notes
-from ...kit.classifier.verdicts import AWKWARD, BOTH, REMOTE, UNEQUAL, awkward_columns, errors_of
+from ...kit.classifier.verdicts import AWKWARD, BOTH, REMOTE, UNEQUAL, awkward_columns, errors_of, useless
 from ...kit.memo import per_fit
 from ...kit.numbers import num
 from ...kit.text import Text, say
@@ -45,7 +45,7 @@ def _by_outcome(view: DescentView) -> Verdict:
             text = t"Through the origin, the least risk still leaves {errors} of {used:point|points} wrong."
             return trouble(text, *free)
         case Outcome.converged if errors:
-            return success(
+            return useless(view) or success(
                 t"Descent reaches the least risk in {taken:step|steps}, "
                 t"and gets {errors} of {used:point|points} wrong."
             )
@@ -70,7 +70,7 @@ def _by_outcome(view: DescentView) -> Verdict:
             text = (
                 "The classes are separable, so the logistic risk has no minimum and ‖w‖ runs away."
                 if view.run.outcome is Outcome.separable
-                else t"The classes only meet on one {quadratic:line|conic}, "
+                else t"The classes only meet on one {quadratic:line|conic} (quasi-separation), "
                 t"so the logistic risk has no minimum and ‖w‖ runs away."
             )
             return trouble(text, Offer("Use the hinge loss", {"loss": "hinge", "search": True}))

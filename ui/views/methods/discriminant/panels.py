@@ -24,13 +24,13 @@ def _at_probe(view: DiscriminantView, features: Array) -> list[Row]:
     scores, densities = model.scores(features)[0], np.exp(model.log_densities(features)[0])
     terms = densities, model.priors, model.posterior(features)[0], model.discriminants(features)[0]
     columns = [list(map(num, values)) for values in terms]
-    rule = formula(r"P(k \mid x) = f_k(x)\, p_k \big/ \sum_l f_l(x)\, p_l")
-    table = view.data.by_class(["", "Density", "× prior", "→ P", "δₖ"], *columns, marked=int(scores.argmax()))
+    rule = formula(r"\hat P(k \mid x) = \hat f_k(x)\, \hat p_k \big/ \sum_l \hat f_l(x)\, \hat p_l")
+    table = view.data.by_class(["", "Density", "× prior", "→ P̂", "δ̂ₖ"], *columns, marked=int(scores.argmax()))
     pairs = list(combinations(sorted(np.argsort(-scores)[:MOST_COMPARED]), 2))
     odds = [(names[k], names[j], num(scores[k] - scores[j], 3, beside=1)) for k, j in pairs]
     if len(odds) == 1:
         ((first, second, value),) = odds
-        return [rule, table, t"The log-odds δₖ − δₗ of {first} : {second} are {value}."]
+        return [rule, table, t"The log-odds δ̂ₖ − δ̂ₗ of {first} : {second} are {value}."]
     head = [say(t"{first} : {second}") for first, second, _ in odds]
     return [rule, table, CardTable(["", *head], [["Log-odds", *(value for _, _, value in odds)]])]
 
@@ -39,7 +39,7 @@ def _densities(view: DiscriminantView) -> Panel:
     def weighted(x: Array) -> Array:
         return np.asarray(np.exp(view.model.log_densities(x)) * view.model.priors)
 
-    return section_panel(view, "pₖ · fₖ(x)", weighted, "The boundary is where the top curves cross.")
+    return section_panel(view, "Prior × density", weighted, "The boundary is where the top curves cross.")
 
 
 TABS = (

@@ -65,8 +65,8 @@ def class_table(view: DiscriminantView) -> Columns:
         "class": view.data.names,
         "points": run.counts,
         **({"prior": view.model.priors} if view.model else {}),
-        **{f"μ[{name}]": column for name, column in zip(names, run.means.T, strict=True)},
-        **{f"Σ[{names[a]}, {names[b]}]": covariances[:, a, b] for a, b in pairs},
+        **{f"μ̂[{name}]": column for name, column in zip(names, run.means.T, strict=True)},
+        **{f"Σ̂[{names[a]}, {names[b]}]": covariances[:, a, b] for a, b in pairs},
     }
 
 

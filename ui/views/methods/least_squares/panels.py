@@ -1,7 +1,5 @@
 """The tabs: a cross-section of the Ŷₖ, the matrices, the probe, and the user's line."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from engine.analysis.lines import squared_error_of_line
@@ -11,32 +9,40 @@ from ...kit.cards import CardTable, Row, card
 from ...kit.classifier.labelled import ClassifierView
 from ...kit.classifier.own_line import Score, own_tab
 from ...kit.classifier.probe import probe_of, probe_tab, section_panel, substituted
+from ...kit.matrices import matrices
 from ...kit.numbers import num, vec
 from ...kit.panels import Panel
 from ...kit.text import shown
 from ...view import Tab
-
-ROWS_SHOWN = 2
 
 
 def _section(view: ClassifierView) -> Panel:
     return section_panel(view, "Ŷₖ", view.model.scores, "The Ŷₖ sum to 1 everywhere, but they leave [0, 1].")
 
 
-def _rows_of(view: ClassifierView, rows: Sequence[int], title: str) -> CardTable:
-    data = view.data
-    cells = [
-        [shown(data.number(i)), vec([1, *data.x[i]], view.spot_digits), vec(np.eye(data.classes)[data.y[i]])]
-        for i in rows
-    ]
-    return CardTable([title, "Row of X", "Row of Y"], cells, [data.colours[data.y[i]] for i in rows])
+def design(view: ClassifierView) -> Array:
+    """X, whose row i is (1, xᵢ)."""
+    return np.column_stack([np.ones(view.data.used), view.data.x])
 
 
 def _matrices(view: ClassifierView) -> Panel:
-    first = _rows_of(view, range(min(ROWS_SHOWN, view.data.used)), "Point")
-    beta = view.data.by_class(["Class", "Column of β̂"], list(map(vec, view.data.tidy(view.model.coef))))
-    caption = "All rows are under “The numbers”, below."
-    return Panel(card=card("The first rows, and the fit", first, beta), caption=caption)
+    data, x = view.data, design(view)
+    given = matrices({"X": x, "Y": data.y[:, None] == np.arange(data.classes)}, view.spot_digits)
+    solved = matrices({r"X^T\!X": x.T @ x, r"\hat\beta": data.tidy(view.model.coef).T}, view.spot_digits - 1)
+    title = t"X has a row for each of {data.used:point|points}, Y a column for each class"
+    return Panel(
+        card=card(title, given, solved), caption="The whole matrices are under “The numbers”, below."
+    )
+
+
+def _rows_of_point(view: ClassifierView, row: int) -> CardTable:
+    data, code = view.data, view.data.y[row]
+    cells = [
+        shown(data.number(row)),
+        vec([1, *data.x[row]], view.spot_digits),
+        vec(np.eye(data.classes)[code]),
+    ]
+    return CardTable(["Nearest point", "Row of X", "Row of Y"], [cells], [data.colours[code]])
 
 
 def _at_probe(view: ClassifierView, features: Array) -> list[Row]:
@@ -48,7 +54,7 @@ def _at_probe(view: ClassifierView, features: Array) -> list[Row]:
     table = data.by_class(["", "(1, x)·β̂ₖ", "Ŷₖ"], sums, list(map(num, fitted)), marked=winner)
     nearest = int((((data.raw - probe_of(view)) / view.points.frame.size) ** 2).sum(axis=1).argmin())
     total = ["Sum", "", num(fitted.sum())]
-    return [table._replace(rows=[*table.rows, total]), _rows_of(view, [nearest], "Nearest point")]
+    return [table._replace(rows=[*table.rows, total]), _rows_of_point(view, nearest)]
 
 
 def objective(view: ClassifierView, coef: Array) -> Score:

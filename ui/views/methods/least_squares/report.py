@@ -1,7 +1,5 @@
 """The verdict, the tables and the facts."""
 
-import numpy as np
-
 from engine.analysis.evaluate import weakest_class
 from engine.analysis.least_squares import masked_classes
 
@@ -19,7 +17,7 @@ from ...kit.classifier.verdicts import errors_of, fitted, predicted, undetermine
 from ...kit.memo import per_fit
 from ...kit.text import say, shown
 from ...view import Columns
-from .panels import objective
+from .panels import design, objective
 
 
 @per_fit
@@ -44,15 +42,16 @@ def verdict(view: ClassifierView) -> Verdict:
 
 
 def tables(view: ClassifierView) -> dict[str, Columns]:
-    data = view.data
-    design = dict(zip(data.terms, [np.ones(data.used), *data.x.T], strict=True))
+    data, x = view.data, design(view)
     targets = {f"Y of {name}": (data.y == code).astype(int) for code, name in enumerate(data.names)}
-    matrices = {"point": data.rows + 1, **design, **targets}
-    return classifier_tables(view, score_names(view, "Ŷ")) | {"X and Y": matrices}
+    return classifier_tables(view, score_names(view, "Ŷ")) | {
+        "X and Y": {"point": data.rows + 1, **dict(zip(data.terms, x.T, strict=True)), **targets},
+        "XᵀX": {"": data.terms, **dict(zip(data.terms, x.T @ x, strict=True))},
+    }
 
 
 def step_table(view: ClassifierView) -> Columns:
-    columns = coefficient_columns(view.data, view.model.coef)
+    columns = coefficient_columns(view.data, view.model.coef, "β̂")
     return {"step": view.steps[1:-1], "column of": view.data.names, **columns}
 
 

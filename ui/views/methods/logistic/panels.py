@@ -1,8 +1,9 @@
-"""The tabs: log L by step and along each step, the digits gained, and the estimate."""
+"""The tabs: log L by step and along each step, the S-curve, the digits gained, and the estimate."""
 
 from functools import partial
 
 import numpy as np
+from scipy.special import expit
 
 from engine.analysis.lines import log_likelihood_of_line
 from engine.analysis.logistic import along_direction, correct_digits, newton_direction
@@ -16,7 +17,7 @@ from ...kit.classifier.probe import probe_tab, substituted
 from ...kit.memo import per_fit
 from ...kit.numbers import num
 from ...kit.panels import Axis, Chart, Handle, Panel, series
-from ...kit.text import say, shown
+from ...kit.text import Text, say, shown
 from ...kit.traces import ACCENT, ALERT, GOOD, INK, Trace, dots, line, path
 from ...view import Tab
 from .fit import START, LogisticView, is_detour, is_unbounded, uncertainty
@@ -25,7 +26,10 @@ MULTIPLES = np.linspace(0, 2.2, 34)
 # Each node of the curve costs a pass over every point and class: past these many, it gets fewer.
 COARSER = {1_000_000: MULTIPLES[::5], 40_000: MULTIPLES[::3], 0: MULTIPLES}
 MOST_TRIALS = 10
-GAIN_AXIS = Axis("Gain", -1.2, 2.1)
+MOST_ON_CURVE = 300
+# The axis of scores shows the whole S, and not so much more that it looks like a step.
+SCORE_REACH = 5, 12
+GAIN_AXIS = Axis("Gain ÷ predicted", -1.2, 2.1)
 
 
 def _likelihood(view: LogisticView) -> Panel:
@@ -33,9 +37,35 @@ def _likelihood(view: LogisticView) -> Panel:
     return Panel(series("log L", view.steps, view.run.log_likelihoods[view.steps]), caption=caption)
 
 
+def _s_curve(view: LogisticView) -> Panel:
+    data, rows = view.data, view.data.some_rows(MOST_ON_CURVE)
+    x, y = data.x[rows], data.y[rows]
+    furthest = float(np.abs(view.model.scores(x)[:, 0]).max())
+    reach = float(np.clip(np.ceil(furthest), *SCORE_REACH))
+    grid = np.linspace(-reach, reach, 81)
+
+    def points(step: int) -> list[Trace]:
+        scores = np.clip(view.iterate(step).scores(x)[:, 0], -reach, reach)
+        observed = [
+            dots(path(scores[y == code], 1 - y[y == code]), shown(name), colour, 7, rim=0).styled(opacity=0.6)
+            for code, (name, colour) in enumerate(zip(data.names, data.colours, strict=True))
+        ]
+        return [trace.eased() for trace in observed]
+
+    first, drawn = data.names[0], len(rows)
+    curve = line(path(grid, expit(grid)), "P = 1 / (1 + e⁻ˢ)", INK)
+    axes = Axis("Score s = β₀ + xᵀβ", -1.05 * reach, 1.05 * reach), Axis(say(t"P({first})"), -0.08, 1.08)
+    caption = say(
+        "Each point lies at its score, and at its y of 1 or 0.",
+        t"Scores past ±{reach} are drawn at the edge.",
+        t"{drawn} of {data.used} points are drawn." if drawn < data.used else None,
+    )
+    return Panel(Chart(*axes, [curve], points), caption=caption)
+
+
 def _progress(view: LogisticView) -> Panel:
     if view.run.outcome is Outcome.converged:
-        chart = series("Digits right", view.steps, correct_digits(view.run)[view.steps], include=[0])
+        chart = series("Correct digits", view.steps, correct_digits(view.run)[view.steps], include=[0])
         return Panel(chart, caption="Near the maximum, each step about doubles the correct digits of β.")
     chart = series("‖β‖", view.steps, view.run.norms[view.steps], include=[0])
     return Panel(chart, caption="A steeper β always fits a little better." if is_unbounded(view) else "")
@@ -44,10 +74,23 @@ def _progress(view: LogisticView) -> Panel:
 def _parabola(view: LogisticView) -> Panel:
     across = Axis("Multiple of the Newton step", 0, MULTIPLES[-1])
     caption = say(
-        "Newton jumps to the top of the parabola, a gain of 1. Step back to see it differ.",
+        "Newton jumps to the top of the parabola.",
+        _first_gains(view),
         "A singular H has none." if any(is_detour(view, step) for step in range(view.taken)) else None,
     )
     return Panel(Chart(across, GAIN_AXIS, moving=partial(_along_step, view)), caption=caption)
+
+
+def _first_gains(view: LogisticView) -> Text | None:
+    x, y, model = view.data.x, view.data.y, view.iterate(0)
+    if not view.taken or is_detour(view, 0) or (direction := newton_direction(model, x, y)) is None:
+        return None
+    real, predicted = (
+        np.ravel(along_direction(model, direction, x, y, np.ones(1))) - view.run.log_likelihoods[0]
+    )
+    return (
+        t"For the first full step, the predicted gain in log L is {predicted:3} and the real gain {real:3}."
+    )
 
 
 @per_fit
@@ -71,8 +114,8 @@ def _along_step(view: LogisticView, step: int) -> list[Trace]:
             tried = path(trials, np.maximum(gains[1 : len(trials) + 1], 0.93 * GAIN_AXIS.low))
             rejected, taken = tried[:, :-1], tried[:, -1:]
     return [
-        line(true, "log L", INK),
-        line(trusted, "Newton's parabola", ACCENT, 2, "dash"),
+        line(true, "Real gain", INK),
+        line(trusted, "Predicted", ACCENT, 2, "dash"),
         dots(taken, "Taken", GOOD, 12),
         dots(rejected, "Rejected", ALERT, 11, "x"),
     ]
@@ -94,7 +137,7 @@ def _estimate(view: LogisticView) -> Panel:
         t"These give the log-odds against {last}.",
         "To start Newton elsewhere, drag the green line." if start else None,
     )
-    title = "β at the last iterate" if errors is None else "β and its standard errors"
+    title = "β at the last iterate" if errors is None else "β̂ and its standard errors"
     return Panel(card=card(title, table, remark), handles=[] if handles(view) else start)
 
 
@@ -126,9 +169,10 @@ def objective(view: LogisticView, coef: Array) -> Score:
 
 TABS = (
     Tab("likelihood", "log L", _likelihood),
+    Tab("curve", "S-curve", _s_curve, lambda view: view.data.classes == 2),
     Tab("parabola", "Parabola", _parabola),
-    Tab("progress", "Progress", _progress),
-    Tab("estimate", "Estimate", _estimate),
-    probe_tab(_at_probe),
     own_tab(objective, "A line does not fix ‖β‖, so yours is scored at its best one."),
+    Tab("estimate", "Estimate", _estimate),
+    Tab("progress", "Progress", _progress),
+    probe_tab(_at_probe),
 )

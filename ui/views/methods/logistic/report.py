@@ -48,12 +48,12 @@ def verdict(view: LogisticView) -> Verdict:
             )
         case Outcome.quasi_separable:
             text = (
-                t"The classes only meet on one {data.quadratic:line|conic}, "
+                t"The classes only meet on one {data.quadratic:line|conic} (quasi-separation), "
                 t"so the likelihood has no maximum and part of β runs away."
                 if data.classes == 2
                 else "Some classes lie apart, so the likelihood has no maximum and part of β runs away."
             )
-            return trouble(say(text, "Make every class overlap another to get an estimate."))
+            return trouble(say(text, "Add points on the wrong side to get an estimate."))
         case Outcome.diverged:
             text = "Full Newton steps overshoot further and further, and the likelihood collapses."
             return trouble(text, Offer("Turn step halving on", {"halving": True}))

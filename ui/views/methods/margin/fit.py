@@ -17,7 +17,9 @@ from ...kit.memo import per_fit
 
 type MarginView = ClassifierView[Any]  # the hard margin's run, or the soft margin's
 
-SOFT = Switch("soft", "Soft margin", "Lets points enter the band, at a cost. It works on overlap too.", False)
+SOFT = Switch(
+    "soft", "Soft margin", "Lets points enter the band, at a cost. It needs no separable classes.", False
+)
 COST = Number(
     "cost",
     "Cost",

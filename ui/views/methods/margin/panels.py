@@ -44,7 +44,7 @@ def _conditions(view: MarginView) -> Panel:
             t"All {listed} points" if listed == data.used else t"The {listed} points nearest the edge",
             CardTable(["i", "xᵢ", "yᵢf(xᵢ)", "λᵢ", "Lies"], rows, colours),
             formula(
-                r"\|\beta - \sum \lambda_i y_i x_i\| = @0,\ \allowbreak \sum \lambda_i y_i = @1",
+                r"\|\hat\beta - \sum \lambda_i y_i x_i\| = @0,\ \allowbreak \sum \lambda_i y_i = @1",
                 num(terms.stationarity, 1, total * max(np.ptp(column) for column in data.x.T)),
                 num(terms.balance, 1, total),
             ),
@@ -71,7 +71,7 @@ def _own_band(view: MarginView) -> Panel:
 
 
 TABS = (
+    replace(own_tab(), panel=_own_band),
     Tab("conditions", "Kuhn-Tucker", _conditions, has_model),
     probe_tab(sign_of_f),
-    replace(own_tab(), panel=_own_band),
 )

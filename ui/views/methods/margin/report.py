@@ -8,6 +8,7 @@ from engine.run import Outcome
 
 from ...kit.cards import Offer, Verdict, success, trouble
 from ...kit.classifier.report import classifier_facts, classifier_tables, predictions
+from ...kit.classifier.verdicts import useless
 from ...kit.memo import per_fit
 from ...kit.numbers import num
 from ...kit.text import Text, say, shown
@@ -63,7 +64,7 @@ def _soft_band(view: MarginView) -> Verdict:
         else t"The soft band is {width} wide, with {edge:point|points} on its edges."
     )
     paid = t"It pays for {inside:point|points} in it or on the wrong side."
-    return success(say(text, paid if inside else "It is empty."))
+    return useless(view) or success(say(text, paid if inside else "It is empty."))
 
 
 def tables(view: MarginView) -> dict[str, Columns]:

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from engine.methods.mixture import MixtureRun, fit_mixture, starting_mixture
+from engine.methods.mixture import Mixture, MixtureRun, fit_mixture, starting_mixture
 from engine.numerics.budget import em_cost
+from engine.run import Array
 
 from ....scene.options import Choice, Number, Numbers, Place, Values
 from ....scene.points import Points
 from ....scene.sources import LARGEST_SEED
-from ...kit.calls import Call, Inputs, Peer, plain_legend
-from ...kit.cards import prompt
+from ...kit.calls import Call, Inputs, Peer, plain_legend, without_points
 from ...kit.steps import Budget, budget_option
 from ...kit.text import Name, say
 from ...view import View
@@ -26,7 +26,8 @@ def _places(points: Points) -> dict[str, str]:
 
 
 def _suited_components(values: Values, points: Points) -> int:
-    return int(points.source.settings.get("groups", 2))
+    settings = points.source.settings
+    return int(settings.get("groups", max(len(settings.get("mu", ())) // 2, 2)))
 
 
 START_KEYS = ("means", "variances")
@@ -38,7 +39,7 @@ K = Number(
     1,
     MOST_COMPONENTS,
     1,
-    drops=START_KEYS,
+    drops=(*START_KEYS, "weights"),
 )
 ON = Choice(
     "on",
@@ -81,8 +82,19 @@ VARIANCES = Numbers(
     place=Place.folded,
     of_data=True,
 )
+WEIGHTS = Numbers(
+    "weights",
+    "Starting π",
+    "One weight for each component, which are scaled to sum to 1. Or leave out the last: it gets the rest.",
+    (),
+    MOST_COMPONENTS,
+    1e-12,
+    example="0.3, 0.7",
+    place=Place.folded,
+    of_data=True,
+)
 STEPS = budget_option(20_000)
-OPTIONS = (K, ON, MEANS, VARIANCES, INIT, STEPS)
+OPTIONS = (K, ON, MEANS, VARIANCES, WEIGHTS, INIT, STEPS)
 
 
 def prepare(points: Points, values: Values) -> Inputs:
@@ -92,7 +104,9 @@ def prepare(points: Points, values: Values) -> Inputs:
         x=x,
         arguments=(x,),
         preparation=[] if axis is None else [f"x = x[:, [{axis}]]"],
-        obstacle=None if len(x) else prompt("Click to place a few clusters of points. EM needs no classes."),
+        obstacle=None
+        if len(x)
+        else without_points(points, "Click to place a few clusters of points. EM needs no classes."),
         legend=plain_legend(points),
         axis=axis,
     )
@@ -100,6 +114,14 @@ def prepare(points: Points, values: Values) -> Inputs:
 
 def budget(view: MixtureView) -> Budget:
     return Budget(STEPS, view.values["steps"], em_cost(view.data.used, view.data.columns, view.values["k"]))
+
+
+def starting_weights(view: MixtureView) -> Array | None:
+    """None unless those that were typed suit the number of components."""
+    weights, k = view.values["weights"], view.values["k"]
+    if weights and len(weights) == k - 1 and sum(weights) < 1:
+        weights = (*weights, 1 - sum(weights))
+    return np.array(weights) if len(weights) == k else None
 
 
 def call(view: MixtureView) -> Call[MixtureRun]:
@@ -111,6 +133,8 @@ def call(view: MixtureView) -> Call[MixtureRun]:
         means=np.reshape(means, (k, -1)) if len(means) == k * x.shape[1] else None,
         variances=variances if len(variances) == k else None,
     )
+    if (weights := starting_weights(view)) is not None:
+        start = Mixture(weights, start.means, start.covariances)
     peer = Peer(
         "sklearn.mixture",
         f"GaussianMixture({k}, reg_covar=0, tol=1e-10, max_iter=1000)",

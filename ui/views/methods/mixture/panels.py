@@ -1,4 +1,4 @@
-"""The tabs: the likelihood, γ on a line, the lower bound, and other starts."""
+"""The tabs: the likelihood, γ on a line and by point, the lower bound, and other starts."""
 
 from dataclasses import replace
 
@@ -9,12 +9,12 @@ from engine.analysis.starts import mixture_optima
 from engine.plane.geometry import NOTHING
 from engine.run import Array, Outcome
 
-from ...kit.cards import CardTable, card
+from ...kit.cards import Card, CardTable, card
 from ...kit.memo import per_fit
-from ...kit.numbers import num, sub
+from ...kit.numbers import num, nums, sub
 from ...kit.panels import Axis, Chart, Panel, now, series
 from ...kit.text import Name, say, shown
-from ...kit.traces import ACCENT, CLASS_COLOURS, INK, Trace, line, path, through
+from ...kit.traces import ACCENT, CLASS_COLOURS, INK, Trace, dots, line, path, through
 from ...view import Tab
 from .fit import MixtureView, budget, iteration_of_shares
 from .shapes import span
@@ -22,6 +22,8 @@ from .shapes import span
 # From the old parameters, at 0, to the new ones, at 1. Each node costs a pass over every point and component.
 FINE_NODES, COARSE_NODES = np.linspace(-0.6, 2.2, 15), np.linspace(-0.5, 2, 6)
 FINELY_DRAWN = 100_000
+TABLE_TAB = "responsibilities"
+MOST_LISTED = 600  # responsibilities, which every frame carries as text
 
 
 def _likelihood(view: MixtureView) -> Panel:
@@ -38,10 +40,54 @@ def _gamma(view: MixtureView) -> Panel:
 
     def curves(step: int) -> list[Trace]:
         gamma = view.iterate(iteration_of_shares(step)).responsibilities(grid[:, None])
-        return [line(path(grid, g), f"γ{sub(j + 1)}(x)", CLASS_COLOURS[j]) for j, g in enumerate(gamma.T)]
+        return [line(path(grid, g), f"γ̂{sub(j + 1)}(x)", CLASS_COLOURS[j]) for j, g in enumerate(gamma.T)]
 
-    chart = Chart(Axis(shown(column), *span(view)), Axis("γ", -0.05, 1.05), moving=curves)
+    chart = Chart(Axis(shown(column), *span(view)), Axis("Responsibility γ̂", -0.05, 1.05), moving=curves)
     return Panel(chart, caption="Each E step redraws these curves, and colours the points by them.")
+
+
+def _listed(view: MixtureView) -> Array:
+    """The first points, as many as the table of responsibilities can hold."""
+    return view.data.x[: MOST_LISTED // view.values["k"]]
+
+
+def _responsibilities(view: MixtureView, step: int) -> Array:
+    return np.asarray(view.iterate(iteration_of_shares(step)).responsibilities(_listed(view)))
+
+
+def responsibility_card(view: MixtureView, step: int) -> Card | None:
+    """While its tab is open, the table takes the place of the step's card, since it changes with the step."""
+    if view.values["panel"] != TABLE_TAB:
+        return None
+    if not step:
+        return card("No γ̂ᵢ yet", "The first E step computes them.")
+    gamma, iteration = _responsibilities(view, step), iteration_of_shares(step) + 1
+    rows = [
+        [shown(number), nums(spot, view.spot_digits), *(f"{each:.3f}" for each in shares)]
+        for number, (spot, shares) in enumerate(zip(_listed(view), gamma.tolist(), strict=True), 1)
+    ]
+    head = ["i", "xᵢ", *(f"γ̂ᵢ{sub(j + 1)}" for j in range(view.values["k"]))]
+    colours = [CLASS_COLOURS[j] for j in gamma.argmax(axis=1)]
+    return card(t"The responsibilities from E step {iteration}", CardTable(head, rows, colours))
+
+
+def _every_gamma(view: MixtureView) -> Panel:
+    listed, used = len(_listed(view)), view.data.used
+    along, column = _listed(view)[:, 0], Name(view.points.columns[view.data.axis or 0])
+
+    def spots(step: int) -> list[Trace]:
+        return [
+            dots(path(along, gamma) if step else NOTHING, f"γ̂ᵢ{sub(j + 1)}", CLASS_COLOURS[j], 5, rim=0)
+            for j, gamma in enumerate(_responsibilities(view, step).T)
+        ]
+
+    caption = (
+        t"The table above has all {used:point|points}, at the step shown."
+        if listed == used
+        else t"These are the first {listed} of {used} points. Export, in the sidebar, has them all."
+    )
+    chart = Chart(Axis.holding(shown(column), along), Axis("γ̂ᵢ", -0.05, 1.05), moving=spots)
+    return Panel(chart, caption=say(caption))
 
 
 def _nodes(view: MixtureView) -> Array:
@@ -65,7 +111,7 @@ def _bound(view: MixtureView) -> Panel:
         return [line(likelihood, "log L", INK), line(bound, "Q + entropy", ACCENT, 2, "dash"), now(dot)]
 
     across = Axis("Parameters: old (0) to new (1)", _nodes(view)[0], _nodes(view)[-1])
-    chart = Chart(across, Axis("Gain", -1.0, 1.9), moving=curves)
+    chart = Chart(across, Axis("Gain ÷ gain in log L", -1.0, 1.9), moving=curves)
     return Panel(chart, caption="E lifts the bound until it touches log L. M climbs to its top.")
 
 
@@ -93,6 +139,7 @@ def _starts(view: MixtureView) -> Panel:
 TABS = (
     Tab("likelihood", "log L", _likelihood),
     Tab("gamma", "γ(x)", _gamma, lambda view: view.data.on_line),
+    Tab(TABLE_TAB, "All γ̂ᵢ", _every_gamma, needs_server=True),
     Tab("bound", "Lower bound", _bound, lambda view: view.taken > 0),
     Tab("starts", "Starts", _starts),
 )

@@ -14,7 +14,7 @@ from ...kit.cards import Offer, Verdict, prompt, success, trouble
 from ...kit.numbers import num, sub, vec
 from ...kit.text import Text, shown
 from ...view import Columns, run_facts
-from .fit import MixtureView, budget, iteration_of_shares
+from .fit import MixtureView, budget, iteration_of_shares, starting_weights
 
 
 def verdict(view: MixtureView) -> Verdict:
@@ -35,6 +35,12 @@ def _unused_start(view: MixtureView) -> Verdict | None:
             t"not {variances}. So they are not used.",
             Offer("Clear the starting variances", {"variances": None}),
         )
+    if view.values["weights"] and starting_weights(view) is None:
+        return trouble(
+            t"With {k:component|components}, the starting π needs {k:weight|weights}, "
+            t"or one fewer with a sum below 1. So it is not used.",
+            Offer("Clear the starting π", {"weights": None}),
+        )
     return None
 
 
@@ -52,7 +58,7 @@ def _by_outcome(view: MixtureView) -> Verdict:
                 t"EM settles after {taken:iteration|iterations}, at a log-likelihood of {value:6}."
             )
         case Outcome.collapsed if run.deserted:
-            text = t"Component {component} is so far away that it gets no share of any point, and collapses."
+            text = t"Component {component} is too far away to be responsible for any point, and collapses."
             return trouble(text, elsewhere)
         case Outcome.collapsed:
             return trouble(
@@ -71,23 +77,24 @@ def _by_outcome(view: MixtureView) -> Verdict:
     return prompt(t"There are too few different points for {k:component|components}. Place some more.")
 
 
-def _parameters(mixtures: Sequence[Mixture]) -> dict[str, Array]:
-    """(iterates, k) arrays by the parameter's name."""
+def _parameters(view: MixtureView, mixtures: Sequence[Mixture]) -> dict[tuple[str, str], Array]:
+    """(iterates, k) arrays by the parameter's symbol and its entry, such as μ̂ and [x₁]."""
     means = np.array([mixture.means for mixture in mixtures])
     covariances = np.array([mixture.covariances for mixture in mixtures])
     columns = range(means.shape[2])
     pairs = combinations_with_replacement(columns, 2)
+    names = ["x₁", "x₂"] if view.data.axis is None else [f"x{sub(view.data.axis + 1)}"]
     return {
-        "π": np.array([mixture.weights for mixture in mixtures]),
-        **{f"μ{sub(a + 1)}": means[:, :, a] for a in columns},
-        **{f"Σ{sub(a + 1)}{sub(b + 1)}": covariances[:, :, a, b] for a, b in pairs},
+        ("π̂", ""): np.array([mixture.weights for mixture in mixtures]),
+        **{("μ̂", f"[{names[a]}]"): means[:, :, a] for a in columns},
+        **{("Σ̂", f"[{names[a]}, {names[b]}]"): covariances[:, :, a, b] for a, b in pairs},
     }
 
 
 def tables(view: MixtureView) -> dict[str, Columns]:
     if not view.steps:
         return {}
-    final = {name: values[0] for name, values in _parameters([view.model]).items()}
+    final = {"".join(name): values[0] for name, values in _parameters(view, [view.model]).items()}
     early = range(min(view.taken, 10, budget(view).affordable // 20))
     halves = [(t, t + half) for t in early for half in (0, 1)]
     bounds = [lower_bound(view.iterate(old), view.iterate(new), view.data.x) for old, new in halves]
@@ -105,8 +112,12 @@ def tables(view: MixtureView) -> dict[str, Columns]:
 
 
 def step_table(view: MixtureView) -> Columns:
-    parameters, components = _parameters(list(view.run.steps)), range(view.values["k"])
-    columns = {f"{name} of {j + 1}": values[:, j] for j in components for name, values in parameters.items()}
+    parameters, components = _parameters(view, list(view.run.steps)), range(view.values["k"])
+    columns = {
+        f"{symbol}{sub(j + 1)}{entry}": values[:, j]
+        for j in components
+        for (symbol, entry), values in parameters.items()
+    }
     return {"iteration": np.arange(view.taken + 1), "log L": view.run.log_likelihoods, **columns}
 
 

@@ -31,7 +31,7 @@ def _mistakes(view: PerceptronView) -> Panel:
 
 def _loss(view: PerceptronView) -> Panel:
     chart = jagged_series("D", charted(view), mistakes_and_loss(view)[1], "Update")
-    return Panel(chart, caption="D = −Σ yᵢf(xᵢ), summed over the mistakes.")
+    return Panel(chart, caption="The perceptron criterion D = −Σ yᵢf(xᵢ), summed over the mistakes.")
 
 
 def _bound(view: PerceptronView) -> Panel:
@@ -86,9 +86,9 @@ def objective(view: PerceptronView, coef: Array) -> Score:
 
 TABS = (
     Tab("mistakes", "Mistakes", _mistakes),
+    own_tab(objective, "D is taken at ‖β‖ = 1, since a line does not fix its scale."),
+    Tab("starts", "Starts", _starts),
     Tab("criterion", "Loss D", _loss),
     Tab("bound", "Bound", _bound),
-    Tab("starts", "Starts", _starts),
     probe_tab(sign_of_f),
-    own_tab(objective, "D is taken at ‖β‖ = 1, since a line does not fix its scale."),
 )

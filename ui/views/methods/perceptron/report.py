@@ -48,9 +48,7 @@ def _unfinished(view: PerceptronView) -> Verdict:
 
 def _endless(view: PerceptronView) -> Verdict:
     quadratic = view.data.quadratic
-    text = say(
-        t"These classes overlap, so no {quadratic:line|conic} separates them and the perceptron never stops."
-    )
+    text = say(t"No {quadratic:line|conic} separates these classes, so the perceptron never stops.")
     if view.run.cycle:
         _, period = view.run.cycle
         text = say(
@@ -58,7 +56,11 @@ def _endless(view: PerceptronView) -> Verdict:
             t"and the perceptron repeats itself every {period:update|updates}.",
             None if readable_coef(view, view.taken)[1:].any() else "It is back at β = 0, which has no line.",
         )
-    return trouble(say(text, "Erase the points that overlap.")) if quadratic else trouble(text, BEND)
+    return (
+        trouble(say(text, "The soft margin and logistic regression allow mistakes."))
+        if quadratic
+        else trouble(text, BEND)
+    )
 
 
 def step_table(view: PerceptronView) -> Columns:
