@@ -1,4 +1,4 @@
-"""The start page: one sentence, a live example, and a card for each method."""
+"""The start page: the name, one sentence, a live example, and a card for each method."""
 
 import streamlit as st
 
@@ -13,11 +13,9 @@ def start_page() -> None:
     with st.container(key="start"):
         words, example = st.columns([2, 3], gap="large", vertical_alignment="center")
         with words:
-            st.title("Watch a classifier think", anchor=False)
-            st.markdown(
-                "In Separatrix you place points in a plane, pick a method, and see every step it takes, "
-                "with the formula and the numbers beside it."
-            )
+            # By default the heading's id would be "separatrix", and would pose as `window.separatrix`.
+            st.title("Separatrix", anchor="start")
+            st.markdown("Watch linear classifiers and EM learn from your points, step by step.")
             st.markdown(
                 "**Try it: click in the picture** to add a point, or drag one. The perceptron follows."
             )
