@@ -40,7 +40,7 @@ def test_the_address_bar_follows_edits_and_pages_and_a_reload_keeps_the_points(t
     tab.click(0.8, 0.1)
     tab.page.reload()
     tab.shows(page="margin", points=32).go_to("Start")
-    expect(tab.app.get_by_text("Watch a classifier think")).to_be_visible()
+    expect(tab.app.get_by_text("Watch linear classifiers and EM learn")).to_be_visible()
     tab.page.reload()
     tab.shows(page="perceptron", points=32)
     is_at(tab, r"(\?|$)")

@@ -45,7 +45,7 @@ def _chart(view: View) -> Drawing:
         heights = chart.surface.heights(last)
         contours = contour_generator(chart.surface.style["x"], chart.surface.style["y"], heights)
         levels = np.linspace(heights.min(), heights.max(), 11)[1:]
-        rings = (np.transpose(ring) for level in levels for ring in contours.lines(level))
+        rings = (np.asarray(ring).T for level in levels for ring in contours.lines(level))
         traces.insert(0, line(join(rings), "", ACCENT, 1.2))
     return Drawing(Box(chart.x.low, chart.x.high, chart.y.low, chart.y.high), traces)
 
@@ -55,7 +55,7 @@ SUBJECTS: dict[str, tuple[str, Callable[[View], Drawing]]] = {
     "least_squares": ("data=clusters&n=60", _plane),
     "discriminant": ("data=unequal&n=50&distance=4&model=qda", _plane),
     "logistic": ("data=blobs&n=50&distance=2&panel=curve", _chart),
-    "descent": ("data=blobs&n=60&loss=squared&start=0,-1,1.5&rate=0.008&steps=12", _chart),
+    "descent": ("data=blobs&n=60&loss=squared&start=0,-1,1.5&rate=0.0015&steps=30", _chart),
     "perceptron": ("data=gap&n=20&shift=0&start=0,-1,2", lambda view: _plane(view, 0)),
     "margin": ("data=gap&n=30&gap=2.5", _plane),
     "mixture": ("data=faithful&on=x2", _plane),
@@ -100,10 +100,11 @@ def _shape(trace: Trace, spots: Array) -> str:
         f"{'LM'[int(new)]}{x:.1f} {y:.1f}" for (x, y), new in zip(spots[~gaps], starts[~gaps], strict=True)
     )
     if style["mode"] == "none":
-        opacity = 1.4 * style["opacity"]
-        return f'<path d="{path}" fill="{_either(style["fillcolor"])}" fill-rule="evenodd" opacity="{opacity:.2f}"/>'
+        colour, opacity = _either(style["fillcolor"]), 1.4 * style["opacity"]
+        return f'<path d="{path}" fill="{colour}" fill-rule="evenodd" opacity="{opacity:.2f}"/>'
     pen = style["line"]
     return (
         f'<path d="{path}" fill="{style.get("fillcolor", "none")}" stroke="{_either(pen["color"])}" '
-        f'stroke-width="{0.7 * pen["width"]:.1f}" stroke-dasharray="{DASHES.get(pen["dash"], "none")}"/>'
+        f'stroke-width="{0.7 * pen["width"]:.1f}" stroke-dasharray="{DASHES.get(pen["dash"], "none")}" '
+        f'opacity="{style.get("opacity", 1)}"/>'
     )

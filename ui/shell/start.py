@@ -15,7 +15,7 @@ def start_page() -> None:
         with words:
             # By default the heading's id would be "separatrix", and would pose as `window.separatrix`.
             st.title("Separatrix", anchor="start")
-            st.markdown("Watch linear classifiers and EM learn from your points, step by step.")
+            st.markdown("Watch linear classifiers and EM learn, step by step.")
             st.markdown(
                 "**Try it: click in the picture** to add a point, or drag one. The perceptron follows."
             )

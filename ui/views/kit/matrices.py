@@ -30,6 +30,6 @@ def matrices(named: Mapping[str, Array], digits: int = 4) -> Formula:
         for row in _abridged(len(matrix), MOST_ROWS):
             lines.append(" & ".join(f"@{len(slots) + place}" for place in range(len(columns))))
             slots += [_cell(matrix, row, column, digits) for column in columns]
-        body = r"\\[2pt]".join(lines)
+        body = r"\\[3pt]".join(lines)
         parts.append(rf"{{{name} = \left(\begin{{smallmatrix}}{body}\end{{smallmatrix}}\right)}}")
-    return Formula(r"\quad \allowbreak ".join(parts), slots)
+    return Formula(r"\large " + r"\quad \allowbreak ".join(parts), slots)

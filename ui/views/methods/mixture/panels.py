@@ -11,7 +11,7 @@ from engine.run import Array, Outcome
 
 from ...kit.cards import Card, CardTable, card
 from ...kit.memo import per_fit
-from ...kit.numbers import num, nums, sub
+from ...kit.numbers import num, nums, sub, vec
 from ...kit.panels import Axis, Chart, Panel, now, series
 from ...kit.text import Name, say, shown
 from ...kit.traces import ACCENT, CLASS_COLOURS, INK, Trace, dots, line, path, through
@@ -62,8 +62,9 @@ def responsibility_card(view: MixtureView, step: int) -> Card | None:
     if not step:
         return card("No γ̂ᵢ yet", "The first E step computes them.")
     gamma, iteration = _responsibilities(view, step), iteration_of_shares(step) + 1
+    write = nums if view.data.on_line else vec
     rows = [
-        [shown(number), nums(spot, view.spot_digits), *(f"{each:.3f}" for each in shares)]
+        [shown(number), write(spot, view.spot_digits), *(f"{each:.3f}" for each in shares)]
         for number, (spot, shares) in enumerate(zip(_listed(view), gamma.tolist(), strict=True), 1)
     ]
     head = ["i", "xᵢ", *(f"γ̂ᵢ{sub(j + 1)}" for j in range(view.values["k"]))]
