@@ -3,19 +3,27 @@
 import random
 import sys
 import time
+from collections.abc import Callable
+from contextlib import closing
 from statistics import median
 
 from playwright.sync_api import Browser, sync_playwright
 
 from tests.browser.driver import METHOD_PAGES, Server, Tab, launch
+from tests.browser.slow_proxy import SlowProxy
 from ui.views.catalogue import PAGES
 
 from .classroom import DATA
 from .timing import against_target, markdown_table
 
+type Pixel = tuple[float, float]
 CLICKS = 11
-# Points: the most for a click as a multiple of the floor, the least frames and the least refits a second.
-TARGETS = {200: (1.5, 55, 12), 2000: (2, 45, 8)}
+# Moves of the pointer from one end of a drag to the other.
+STROKE = 15
+# Points: the most for a click as a multiple of the floor, and the least refits a second.
+TARGETS = {200: (1.0, 40), 2000: (1.5, 25)}
+LEAST_FRAMES, LEAST_DELAYED_REFITS, MOST_FOR_A_SWITCH, MOST_MEGABYTES = 55, 25, 4, 3
+ROUND_TRIP_SECONDS = 0.12
 # Resolves just after the first paint that follows a change of one of the stage's attributes.
 WATCH = """([start, attribute]) => {
 window.timed = new Promise((done) => addEventListener(start, ({ timeStamp }) => {
@@ -35,7 +43,7 @@ FRAME_RATE = """async () => {
   }
   return (1000 * frames) / (performance.now() - began);
 }"""
-COUNT_REFITS = """(stage) => { window.fits = new Set();
+COUNT_REFITS = """(stage) => { Object.assign(window, { fits: new Set(), began: performance.now() });
   new MutationObserver(() => window.fits.add(stage.dataset.fit)).observe(stage, { attributes: true }); }"""
 
 
@@ -48,7 +56,7 @@ def path_to(page: str, size: int) -> str:
     return f"{page}?data={DATA.get(page, 'blobs')}&n={size}&seed={random.randrange(10**6)}"
 
 
-def click_ms(tab: Tab, spot: tuple[float, float]) -> float:
+def click_ms(tab: Tab, spot: Pixel) -> float:
     tab.page.mouse.move(*spot)
     tab.page.evaluate(WATCH, ["pointerup", "data-points"])
     tab.page.mouse.click(*spot)
@@ -65,7 +73,7 @@ def edit(tab: Tab, floor: Tab) -> tuple[float, float, float]:
         pixel = tab.pixel(*spot)
         received = len(tab.received)
         ours, size = click_ms(tab, pixel), sum(tab.received[received:]) / 1000
-        tab.page.wait_for_timeout(800)
+        tab.page.wait_for_timeout(450)
         rounds.append((ours, click_ms(floor, (600, 300)), size))
         floor.page.wait_for_timeout(100)
     ours, theirs, size = map(median, zip(*rounds, strict=True))
@@ -80,38 +88,84 @@ def frames_a_second(tab: Tab) -> float:
     return rate
 
 
-def refits_a_second(tab: Tab, seconds: float = 3) -> float:
-    x, y = tab.pixel(*tab.points().x[-1])
-    tab.stage.evaluate(COUNT_REFITS)
-    tab.page.mouse.move(x, y)
+def refits_a_second(tab: Tab, start: Pixel, end: Pixel, seconds: float = 2) -> float:
+    """While the pointer goes to and fro between two pixels."""
+    tab.page.mouse.move(*start)
     tab.page.mouse.down()
+    tab.page.mouse.move(*end, steps=STROKE)
+    tab.stage.evaluate(COUNT_REFITS)
     began = time.monotonic()
     while time.monotonic() - began < seconds:
-        tab.page.mouse.move(x + random.uniform(-8, 8), y + random.uniform(-8, 8))
-    fits: int = tab.page.evaluate("window.fits.size")
+        for pixel in (start, end):
+            tab.page.mouse.move(*pixel, steps=STROKE)
+    rate: float = tab.page.evaluate("(1000 * fits.size) / (performance.now() - began)")
     tab.page.mouse.up()
-    return fits / seconds
+    tab.press("Undo")
+    tab.answered()
+    return rate
+
+
+def drags(tab: Tab) -> tuple[float, float]:
+    """Refits a second under a dragged point, and under the data's own dial."""
+    x, y = tab.pixel(*tab.points().x[-1])
+    point = refits_a_second(tab, (x, y), (x + 4, y + 2 * STROKE))
+    dial = tab.sidebar.get_by_role("slider").nth(1).evaluate("({ labels }) => labels[0].textContent")
+    return point, refits_a_second(tab, tab.on_dial(dial, 0.3), tab.on_dial(dial, 0.75))
+
+
+def switch_ms(tab: Tab, floor: Tab, page: str) -> tuple[float, float]:
+    """From the page before it in the navigation, and the floor."""
+    other, rounds = METHOD_PAGES[METHOD_PAGES.index(page) - 1], []
+    for _ in range(5):
+        tab.go_to(PAGES[other].title)
+        tab.shows(page=other).page.wait_for_timeout(500)
+        theirs = click_ms(floor, (600, 300))
+        tab.page.evaluate(WATCH, ["pointerup", "data-page"])
+        tab.go_to(PAGES[page].title)
+        rounds.append((tab.page.evaluate("window.timed"), theirs))
+        tab.page.wait_for_timeout(300)
+    ours, theirs = map(median, zip(*rounds, strict=True))
+    return ours, theirs
 
 
 def page_row(browser: Browser, url: str, floor: Tab, page: str, size: int) -> list[str]:
     tab = Tab(browser, url).open(path_to(page, size))
     tab.click(0.5, 0.5)
     tab.press("Undo")
-    tab.page.wait_for_timeout(1000)
+    tab.page.wait_for_timeout(500)
     frames = frames_a_second(tab)
+    refits = drags(tab)
+    switch, switch_floor = switch_ms(tab, floor, page)
     ours, theirs, kilobytes = edit(tab, floor)
-    refits = refits_a_second(tab)
     tab.close()
-    most_ratio, least_frames, least_refits = TARGETS[size]
+    most_ratio, least_refits = TARGETS[size]
     return [
         PAGES[page].title,
         f"{size:,}",
         f"{ours:.0f} / {theirs:.0f}",
         against_target(round(ours / theirs, 2), most_ratio, at_most=True),
-        against_target(round(frames), least_frames),
-        against_target(round(refits), least_refits),
+        *(against_target(round(rate), least_refits) for rate in refits),
+        against_target(round(switch / switch_floor, 1), MOST_FOR_A_SWITCH, at_most=True),
+        against_target(round(frames), LEAST_FRAMES),
         f"{kilobytes:.0f}",
     ]
+
+
+def delayed_row(browser: Browser, port: int, page: str) -> list[str]:
+    with closing(SlowProxy(port, 0)) as proxy:
+        tab = Tab(browser, proxy.url).open(path_to(page, 200))
+        proxy.delay = ROUND_TRIP_SECONDS / 2
+        refits = drags(tab)
+        tab.close()
+    return [PAGES[page].title, *(against_target(round(rate), LEAST_DELAYED_REFITS) for rate in refits)]
+
+
+def megabytes_on_the_wire(browser: Browser, port: int, path: str) -> float:
+    with closing(SlowProxy(port, 0)) as proxy:
+        tab = Tab(browser, proxy.url).open(path)
+        tab.page.wait_for_timeout(1500)
+        tab.close()
+    return proxy.carried / 1e6
 
 
 def load_seconds(browser: Browser, url: str, path: str, drawn: str) -> float:
@@ -125,47 +179,47 @@ def load_seconds(browser: Browser, url: str, path: str, drawn: str) -> float:
     return elapsed
 
 
-def load_row(browser: Browser, url: str, bare: str, name: str, path: str) -> list[str]:
+def load_row(browser: Browser, app: Server, bare: str, name: str, path: str) -> list[str]:
     pairs = [
         (
-            load_seconds(browser, url, path, "[data-testid=stage]"),
+            load_seconds(browser, app.url, path, "[data-testid=stage]"),
             load_seconds(browser, bare, "", ".scatterlayer"),
         )
-        for _ in range(5)
+        for _ in range(3)
     ]
     ours, theirs = map(median, zip(*pairs, strict=True))
-    return [name, f"{1000 * ours:.0f} / {1000 * theirs:.0f}", f"{ours / theirs:.2f}"]
+    size = against_target(megabytes_on_the_wire(browser, app.port, path), MOST_MEGABYTES, at_most=True)
+    return [name, f"{1000 * ours:.0f} / {1000 * theirs:.0f}", f"{ours / theirs:.2f}", size]
 
 
-def action_rows(browser: Browser, url: str, floor: Tab, size: int) -> list[list[str]]:
-    tab = Tab(browser, url).open(path_to("logistic", size))
+def action_rows(browser: Browser, url: str, floor: Tab, page: str, size: int) -> list[list[str]]:
+    tab = Tab(browser, url).open(path_to(page, size))
 
-    def switch(turn: int) -> float:
-        title, words = [("LDA & QDA", "LDA"), ("Logistic", "Newton")][turn % 2]
-        tab.page.evaluate("addEventListener('pointerup', (up) => (window.began = up.timeStamp), true)")
-        tab.go_to(title)
-        shown = "(words) => document.querySelector('[data-testid=verdict]')?.textContent.includes(words)"
-        timed = tab.page.wait_for_function(
-            f"(words) => ({shown})(words) && performance.now() - began", arg=words
-        )
-        return float(timed.json_value())
-
-    def dial(turn: int) -> float:
+    def to_new_fit(act: Callable[[], None]) -> float:
         tab.page.evaluate(WATCH, ["pointerup", "data-fit"])
-        tab.press("New sample")
+        act()
         return float(tab.page.evaluate("window.timed"))
 
-    actions = {"Page switch": switch, "Dial": dial, "Click": lambda turn: click_ms(tab, tab.spot(0.8, 0.5))}
+    actions = {
+        "Switch": tab.switch("Quadratic features").click,
+        "New sample": lambda: tab.press("New sample"),
+        "Click": lambda: tab.click(0.8, 0.5),
+    }
     rows = []
-    for name, action in actions.items():
+    for name, act in actions.items():
         pairs = []
-        for turn in range(6):
-            tab.page.wait_for_timeout(1200)
-            pairs.append((click_ms(floor, (600, 300)), action(turn)))
+        for _ in range(6):
+            tab.page.wait_for_timeout(500)
+            pairs.append((click_ms(floor, (600, 300)), to_new_fit(act)))
         theirs, ours = map(median, zip(*pairs, strict=True))
-        rows.append([f"{name}, {size:,} points", f"{ours:.0f} / {theirs:.0f}", f"{ours / theirs:.2f}"])
+        title = f"{name}: {PAGES[page].title}, {size:,} points"
+        rows.append([title, f"{ours:.0f} / {theirs:.0f}", f"{ours / theirs:.2f}"])
     tab.close()
     return rows
+
+
+def show(header: list[str], rows: list[list[str]]) -> None:
+    print(markdown_table(header, rows), end="\n\n", flush=True)
 
 
 def main(pages: list[str]) -> None:
@@ -174,31 +228,37 @@ def main(pages: list[str]) -> None:
         floor = Tab(browser, empty.url)
         floor.page.goto(empty.url)
         floor.stage.wait_for()
-        rows = [
-            page_row(browser, app.url, floor, page, size)
-            for size in TARGETS
-            for page in pages or METHOD_PAGES
-        ]
-        header = [
-            "Page",
-            "Points",
-            "Click / floor, ms",
-            "Ratio",
-            "Frames a second",
-            "Refits a second",
-            "KB an edit",
-        ]
-        print(markdown_table(header, rows), end="\n\n")
+        rates = ["Refits a second: point", "dial"]
+        show(
+            [
+                "Page",
+                "Points",
+                "Click / floor, ms",
+                "Ratio",
+                *rates,
+                "Page switch",
+                "Frames a second",
+                "KB an edit",
+            ],
+            [
+                page_row(browser, app.url, floor, page, size)
+                for size in TARGETS
+                for page in pages or METHOD_PAGES
+            ],
+        )
+        show(
+            ["With 120 ms added", *rates],
+            [delayed_row(browser, app.port, page) for page in pages or METHOD_PAGES],
+        )
         if pages:
             return
-        rows = [row for size in (200, 5000, 199_000) for row in action_rows(browser, app.url, floor, size)]
-        print(
-            markdown_table(["On the logistic page", "Ours / empty component, ms", "Ratio"], rows), end="\n\n"
-        )
+        scenes = [("logistic", 200), ("logistic", 199_000), ("compare", 199_000)]
+        rows = [row for scene in scenes for row in action_rows(browser, app.url, floor, *scene)]
+        show(["To the new picture", "Ours / floor, ms", "Ratio"], rows)
         links = {"Start page": ""} | {f"Link, {n:,} points": path_to("logistic", n) for n in (200, 200_000)}
         with bare_server("one_chart_app") as chart:
-            rows = [load_row(browser, app.url, chart.url, name, path) for name, path in links.items()]
-        print(markdown_table(["First paint", "Ours / one-chart app, ms", "Ratio (aim: 1.5)"], rows))
+            rows = [load_row(browser, app, chart.url, name, path) for name, path in links.items()]
+        show(["First visit", "First paint: ours / one-chart app, ms", "Ratio", "MB on the wire"], rows)
 
 
 if __name__ == "__main__":

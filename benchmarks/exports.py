@@ -10,10 +10,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 from threadpoolctl import threadpool_limits
-from ui.shell.share import export_file, scene_file
-from ui.shell.visitor import Visitor
 
 from benchmarks.timing import Task, interleaved, markdown_table
+from tests.session.tab import Tab
 from ui.scene.points import Points
 from ui.scene.scene import Scene
 from ui.scene.sources import load
@@ -23,17 +22,11 @@ SIZES = (200, 200_000)
 ROUNDS = 3
 
 
-def visitor_with(points: Points, page: str) -> Visitor:
-    visitor = Visitor()
-    visitor.commit(Scene(points))
-    export_file(visitor, page, "steps")  # the page has fitted before anyone can click
-    return visitor
-
-
-def first_clicks(points: Points, page: str) -> Task:
-    """A new visitor in each round, since a view keeps the panels that it has built."""
-    visitors = [visitor_with(points, page) for _ in range(ROUNDS)]
-    return lambda: export_file(visitors.pop(), page, "animation")
+def tab_with(points: Points, page: str) -> Tab:
+    tab = Tab(page)
+    tab.visitor.scenes.commit(Scene(points))
+    tab.send()
+    return tab
 
 
 def plain_page(points: Points) -> str:
@@ -43,14 +36,14 @@ def plain_page(points: Points) -> str:
 
 def contests(n: int) -> Iterator[tuple[str, Task, str, Task]]:
     points = replace(load("blobs", n=n), edited=True)  # so that the script has to list them
-    visitor = visitor_with(points, "logistic")
-    view, export = visitor.view("logistic"), partial(export_file, visitor, "logistic")
+    tab = tab_with(points, "logistic")
+    view, export = tab.visitor.view(), tab.export
     rows = np.column_stack([points.x, points.y])
     given = {"x₁": points.x[:, 0], "x₂": points.x[:, 1], "class": np.array(points.names)[points.y]}
     table = pd.DataFrame({**given, "class code": points.y, **view.point_columns()})
     yield (
         "Scene file",
-        partial(scene_file, visitor, "logistic"),
+        partial(export, "scene"),
         "json.dumps",
         lambda: json.dumps(rows.tolist()),
     )
@@ -65,7 +58,7 @@ def contests(n: int) -> Iterator[tuple[str, Task, str, Task]]:
     for page, method in PAGES.items():
         yield (
             f"Web page: {method.title}",
-            first_clicks(points, page),
+            partial(tab_with(points, page).export, "animation"),
             "Figure.to_html",
             partial(plain_page, points),
         )

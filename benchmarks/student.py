@@ -1,8 +1,10 @@
-"""A student without a browser: speaks Streamlit's WebSocket protocol as the page and the stage would."""
+"""A student without a browser: opens a Streamlit session as the page would, and edits over the line."""
 
 import asyncio
 import random
+import secrets
 import time
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import orjson
@@ -10,98 +12,95 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
-# As the stage does, it asks for the other frames once edits pause, or on a crowded server on Play.
-PAUSE_SECONDS = 0.35
-SHARE_PLAYED = 0.25
-PATIENCE_SECONDS = 60
+from tests.session.tab import applied
+
+EVERY_SECONDS = 3
+# After this share of their edits, students press Play.
+SHARE_PLAYED, PAUSE_SECONDS = 0.25, 0.5
+PATIENCE_SECONDS = 120
 
 
 class Student:
     def __init__(self, port: int, page: str, query: str) -> None:
         self.port, self.page, self.query = port, page, query
         self.latencies: list[float] = []
+        self.play_latencies: list[float] = []
         self.errors: list[str] = []
-        self.reply: dict[str, Any] = {}
-        self._cached: dict[str, ForwardMsg] = {}
-        self._widget = self._fragment = self._page_hash = ""
-        self._socket: ClientConnection
+        self.refusals = 0
+        self.reply: dict[str, Any] = {"ack": 0, "token": None}
+        self._name = secrets.token_hex(8)
+        self._line: ClientConnection
 
-    async def attend(self, seconds: float, every: float) -> None:
-        """Opens the page, then adds a point `every` so many seconds."""
-        address = f"ws://localhost:{self.port}/_stcore/stream"
+    async def attend(self, activity: Callable[[Student], Awaitable[None]]) -> None:
         try:
-            async with connect(
-                address, max_size=None, proxy=None, open_timeout=PATIENCE_SECONDS
-            ) as self._socket:
-                await self._rerun(None)
-                await self._edit_for(seconds, every)
+            async with (
+                self._connect("_stcore/stream") as streamlit,
+                self._connect("separatrix/line") as self._line,
+            ):
+                # The page runs once on arrival, and once more when the stage has named its visitor.
+                await self._rerun(streamlit)
+                await self.send({"type": "open", "location": self.page, "query": self.query})
+                await self._rerun(streamlit)
+                await activity(self)
         except Exception as error:
             self.errors.append(repr(error))
 
-    async def _edit_for(self, seconds: float, every: float) -> None:
-        due = time.monotonic() + random.uniform(0, every)
-        end = time.monotonic() + seconds
+    async def edit_until(self, end: float, share_played: float = SHARE_PLAYED) -> None:
+        due = time.monotonic() + random.uniform(0, EVERY_SECONDS)
         while due < end:
-            await self._follow_up(due)
             await asyncio.sleep(due - time.monotonic())
-            left, right, bottom, top = self.reply["plane"]["home"]
-            spot = [round(random.uniform(left, right), 2), round(random.uniform(bottom, top), 2)]
-            label = self._nearest_label(spot)
-            await self._send({"type": "add", "spots": [spot], "label": label})
+            await self.click()
             # From when the click was due, so that time spent behind an earlier request counts too.
             self.latencies.append(time.monotonic() - due)
-            due += every
+            due += EVERY_SECONDS
+            while self.reply["progress"] is not None and time.monotonic() < due:
+                await self.send({"type": "work"})
+            if random.random() < share_played:
+                await asyncio.sleep(PAUSE_SECONDS)
+                pressed = time.monotonic()
+                await self.send({"type": "film"})
+                self.play_latencies.append(time.monotonic() - pressed)
 
-    def _nearest_label(self, spot: list[float]) -> int:
-        points = self.reply["points"]
-        rows = zip(points["x"], points["y"], points["label"], strict=True)
-        return int(min(rows, key=lambda row: (row[0] - spot[0]) ** 2 + (row[1] - spot[1]) ** 2)[2])
+    async def export_until(self, end: float) -> None:
+        while time.monotonic() < end:
+            for kind in ("points", "scene", "animation"):
+                await self.send({"type": "export", "kind": kind, "ticket": 1})
+                while self.reply["file"]["share"] < 1:
+                    await self.send({"type": "more"})
 
-    async def _follow_up(self, due: float) -> None:
-        while self.reply["progress"] is not None and time.monotonic() < due:
-            await self._send({"type": "work"})
-        wants_film = not self.reply["crowded"] or random.random() < SHARE_PLAYED
-        if (wants_film or self.reply["unsettled"]) and time.monotonic() + PAUSE_SECONDS < due:
-            await asyncio.sleep(PAUSE_SECONDS)
-            await self._send({"type": "film" if wants_film else "work"})
+    async def click(self) -> None:
+        """Anywhere in the picture, with the class of the nearest point."""
+        left, right, bottom, top = self.reply["plane"]["home"]
+        x, y = round(random.uniform(left, right), 2), round(random.uniform(bottom, top), 2)
+        rows = zip(*(self.reply["points"][name] for name in ("x", "y", "label")), strict=True)
+        label = min(rows, key=lambda row: (row[0] - x) ** 2 + (row[1] - y) ** 2)[2]
+        await self.send({"type": "add", "spots": [[x, y]], "label": label})
 
-    async def _send(self, edit: dict[str, Any]) -> None:
+    async def send(self, edit: dict[str, Any]) -> None:
         seq = self.reply["ack"] + 1
-        await self._rerun(
-            {"session": self.reply["session"], "edits": [edit | {"page": self.page, "seq": seq}]}
-        )
-        if self.reply["ack"] != seq:
-            raise RuntimeError(f"edit {seq} was not acknowledged")
-
-    async def _rerun(self, message: dict[str, Any] | None) -> None:
-        request = BackMsg()
-        state = request.rerun_script
-        state.query_string, state.page_name, state.page_script_hash = self.query, self.page, self._page_hash
-        state.cached_message_hashes.extend(self._cached)
-        if message:
-            state.fragment_id = self._fragment
-            state.widget_states.widgets.add(
-                id=self._widget, json_value=orjson.dumps({"message": message}).decode()
-            )
-        await self._socket.send(request.SerializeToString())
+        message = {"token": self.reply["token"], "tab": self._name, "edits": [edit | {"seq": seq}]}
+        await self._line.send(orjson.dumps(message), text=True)
+        frames = [b""]
         async with asyncio.timeout(PATIENCE_SECONDS):
-            while not self._read(ForwardMsg.FromString(await self._socket.recv(decode=False))):
-                pass
+            while not frames[-1].endswith(b"\n"):
+                frames.append(await self._line.recv(decode=False))
+        self.reply = applied(self.reply, orjson.loads(b"".join(frames)))
+        is_refused = "memory is too full" in self.reply["notice"]
+        self.refusals += is_refused
+        if self.reply["ack"] != seq or (self.reply["notice"] and not is_refused):
+            raise RuntimeError(f"edit {seq} failed: {self.reply['notice']}")
 
-    def _read(self, message: ForwardMsg) -> bool:
-        """True once the run is over."""
-        message = self._cached.get(message.ref_hash, message)
-        element = message.delta.new_element
-        if message.HasField("navigation"):
-            self._page_hash = message.navigation.page_script_hash
-        if element.HasField("exception"):
-            self.errors.append(element.exception.message)
-        if element.bidi_component.component_name.endswith("stage"):
-            self._widget, self._fragment = element.bidi_component.id, message.delta.fragment_id
-            self.reply = orjson.loads(element.bidi_component.bytes)
-        elif message.metadata.cacheable:
-            self._cached[message.hash] = message
-        return (
-            message.HasField("script_finished")
-            and message.script_finished != message.FINISHED_EARLY_FOR_RERUN
-        )
+    def _connect(self, path: str) -> connect:
+        address = f"ws://localhost:{self.port}/{path}"
+        return connect(address, max_size=None, proxy=None, open_timeout=PATIENCE_SECONDS, ping_interval=None)
+
+    async def _rerun(self, streamlit: ClientConnection) -> None:
+        request = BackMsg()
+        request.rerun_script.query_string, request.rerun_script.page_name = self.query, self.page
+        await streamlit.send(request.SerializeToString())
+        message = ForwardMsg()
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while not message.HasField("script_finished"):
+                message = ForwardMsg.FromString(await streamlit.recv(decode=False))
+                if message.delta.new_element.HasField("exception"):
+                    self.errors.append(message.delta.new_element.exception.message)

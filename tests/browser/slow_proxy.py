@@ -10,6 +10,7 @@ class SlowProxy:
     def __init__(self, port, delay):
         self.port, self.delay = port, delay
         self.refusing = False
+        self.carried = 0
         # While this is cleared, the connections stay open and deliver nothing.
         self.flowing = threading.Event()
         self.flowing.set()
@@ -51,6 +52,7 @@ class SlowProxy:
         delivery = asyncio.create_task(self._deliver(under_way, writer))
         with contextlib.suppress(OSError):
             while chunk := await reader.read(1 << 20):
+                self.carried += len(chunk)
                 under_way.put_nowait((time.monotonic() + self.delay, chunk))
         under_way.put_nowait(None)
         await delivery
