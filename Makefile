@@ -3,13 +3,16 @@ PYTHON ?= $(if $(shell $(PINNED) --version 2>/dev/null),$(PINNED),python3)
 BIN := .venv/bin
 BENCHMARKS := fits browser upload exports classroom
 
-.PHONY: run test lint bench pictures
+.PHONY: run test webkit lint bench pictures
 
 run: .venv/running
 	$(BIN)/streamlit run app.py $(FLAGS)
 
 test: .venv/developing $(if $(shell command -v npm),node_modules)
 	$(BIN)/pytest -n 2 --dist loadfile $(FLAGS)
+
+webkit: .venv/developing
+	xvfb-run --auto-servernum --server-args="-screen 0 1400x900x24" $(BIN)/pytest tests/webkit/animations.py $(FLAGS)
 
 lint: .venv/developing node_modules
 	$(BIN)/ruff check

@@ -67,6 +67,24 @@ def join(paths: Iterable[Array]) -> Array:
     return np.ascontiguousarray(np.concatenate(parts[1:], axis=1), dtype=float) if parts else NOTHING
 
 
+def simplified(path: Array, box: Box, tolerance: float) -> Array:
+    """Without the vertices that bend it by less than that share of the box (Ramer, Douglas and Peucker)."""
+    spots = (path[0] - box.left) / box.size[0] + 1j * (path[1] - box.bottom) / box.size[1]
+    keep = np.isnan(spots)
+    ends = np.flatnonzero(np.diff([True, *keep, True])).reshape(-1, 2) - [0, 1]
+    keep[ends] = True
+    stretches = ends.tolist()
+    while stretches:
+        first, last = stretches.pop()
+        offsets, chord = spots[first : last + 1] - spots[first], spots[last] - spots[first]
+        along = np.clip((offsets / chord).real, 0, 1) if chord else 0
+        distances = np.abs(offsets - along * chord)
+        if distances.max() > tolerance:
+            keep[furthest := first + int(distances.argmax())] = True
+            stretches += [[first, furthest], [furthest, last]]
+    return path[:, keep]
+
+
 def ellipse(mean: ArrayLike, covariance: ArrayLike, radius: float = 2.0) -> Array:
     """The closed curve at Mahalanobis distance `radius`, always with 49 vertices.
 

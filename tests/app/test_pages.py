@@ -1,7 +1,10 @@
 """What Streamlit draws of each page, through AppTest."""
 
+import inspect
+
 import pytest
 
+from engine import RULES
 from tests.app.harness import news_of, open_page, run, scenes_of, send
 from tests.files.export_cases import own_points
 from ui.scene.scene import Scene
@@ -64,6 +67,30 @@ def test_the_code_under_the_stage_is_the_exported_script_cut_short_if_huge():
     assert unfold(app, "code").code[-1].value == app.tab.export("script").decode().rstrip()
     scenes_of(app).commit(Scene(own_points(5000)))
     assert "and 4,000 more" in unfold(app, "code").code[-1].value
+
+
+@pytest.mark.parametrize(
+    ("page", "fits"),
+    [("perceptron", ["fit_perceptron"]), ("compare", ["fit_least_squares", "fit_lda", "fit_logistic"])],
+)
+def test_the_code_begins_with_the_source_of_the_rule(page, fits):
+    shown = unfold(open_page(page), "code").code[0].value
+    rules = [rule for fit in fits for rule in RULES[fit]]
+    assert [rule for rule in rules if inspect.getsource(rule).strip() not in shown] == []
+    assert "# engine/methods/" in shown
+
+
+def test_names_in_tables_stay_text_when_copied_to_a_spreadsheet():
+    app = open_page("discriminant")
+    scenes_of(app).commit(Scene(own_points(20, ("=1+1", "y"), ("@cmd", "B"))))
+    tables = [table.value for table in unfold(app, "numbers").dataframe]
+    cells = [
+        cell
+        for table in tables
+        for cell in [*table.columns, *table.to_numpy().ravel()]
+        if isinstance(cell, str)
+    ]
+    assert "'@cmd" in cells and [cell for cell in cells if cell.startswith(("=", "@"))] == []
 
 
 def test_text_for_markdown_has_no_live_punctuation():

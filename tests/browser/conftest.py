@@ -25,14 +25,19 @@ def server(browser):
         yield running
 
 
+@pytest.fixture(scope="session")
+def contexts():
+    return {}
+
+
 @pytest.fixture
-def new_tab(browser, server):
+def new_tab(browser, contexts, server):
     """Opens tabs, and fails the test on any console error, outside request or traceback."""
     tabs = []
     logged = len(server.log)
 
     def opened(url=server.url, **options):
-        tabs.append(Tab(browser, url, **options))
+        tabs.append(Tab(browser, url, contexts=contexts, **options))
         return tabs[-1]
 
     yield opened

@@ -47,6 +47,8 @@ OUR_SOCKET = re.compile(r"WebSocket connection to '\S+/separatrix/")
 NO_SOCKET = """window.WebSocket = class extends WebSocket {
   constructor(url, ...rest) { super(url.replace("/separatrix/line", "/separatrix/blocked"), ...rest); }
 };"""
+SHARING = {"Copy link", "Save", "Export"}
+TOOLS = {"Add", "Brush", "Move", "Erase", "Keep this line", "Hide the result", "Keys"}
 PATIENCE_MS = 30_000
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -113,13 +115,16 @@ class Server:
 class Tab:
     """One visitor's tab. `problems` gathers console errors and requests to other hosts."""
 
-    def __init__(self, browser, url, size=(1280, 720), transport="socket", **context):
-        self.url, self.transport = url, transport
-        self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **context)
-        self.context.set_default_timeout(PATIENCE_MS)
-        if transport == "channel":
-            self.context.add_init_script(NO_SOCKET)
+    def __init__(self, browser, url, size=(1280, 720), transport="socket", contexts=None, **options):
+        """Tabs that are given the same `contexts` share a cache, and so load faster. Others come new."""
+        self.url, self.transport, self._is_alone = url, transport, contexts is None
+        contexts, key = {} if contexts is None else contexts, repr(options)
+        self.context = contexts[key] = contexts.get(key) or browser.new_context(**options)
         self.page = self.context.new_page()
+        self.page.set_viewport_size({"width": size[0], "height": size[1]})
+        self.page.set_default_timeout(PATIENCE_MS)
+        if transport == "channel":
+            self.page.add_init_script(NO_SOCKET)
         self.problems = []
         self.uses_our_socket = False
         self.sent = []
@@ -128,11 +133,13 @@ class Tab:
         self.page.on("pageerror", lambda error: self.problems.append(error.stack or str(error)))
         self.page.on("request", self._on_request)
         self.page.on("websocket", self._on_socket)
-        self.stage = self.page.get_by_test_id("stage")
-        self.plane = self.page.get_by_test_id("plane")
-        self.verdict = self.page.get_by_test_id("verdict")
-        self.sidebar = self.page.get_by_test_id("stSidebar")
-        self.notice = self.page.get_by_test_id("notice")
+        self.app = self._find_app()
+        self.stage, self.plane, self.verdict, self.sidebar, self.notice = map(
+            self.app.get_by_test_id, ("stage", "plane", "verdict", "stSidebar", "notice")
+        )
+
+    def _find_app(self):
+        return self.page
 
     def _on_console(self, message):
         is_blocked = self.transport != "socket" and OUR_SOCKET.match(message.text)
@@ -237,12 +244,19 @@ class Tab:
         self.page.mouse.up()
 
     def press(self, name):
-        self.page.get_by_role("button", name=name, exact=True).click()
+        """Opens the part that the button is folded into, as a user would."""
+        self.stage.wait_for(state="attached")
+        button = self.app.get_by_role("button", name=name, exact=True)
+        if name in SHARING and not button.count():
+            self.sidebar.get_by_text("Share", exact=True).click()
+        elif name in TOOLS and (more := self.stage.get_by_role("button", name="More tools")).count():
+            more.click()
+        button.click()
 
-    def upload(self, content, name="data.csv", app=None):
-        """Gives bytes, or the file at a path, to "Your own data". `app` is the frame, if there is one."""
+    def upload(self, content, name="data.csv"):
+        """Gives bytes, or the file at a path, to "Your own data"."""
         self.press("Your own data")
-        dialog = (app or self.page).get_by_role("dialog")
+        dialog = self.app.get_by_role("dialog")
         other, field = (
             dialog.get_by_role("button", name="Choose other data"),
             dialog.locator("input[type=file]"),
@@ -257,7 +271,7 @@ class Tab:
 
     def go_to(self, title):
         """Follows a link in the navigation bar."""
-        self.page.get_by_test_id("stHeader").get_by_role("link", name=title, exact=True).click()
+        self.app.get_by_test_id("stHeader").get_by_role("link", name=title, exact=True).click()
 
     def close(self):
-        self.context.close()
+        (self.context if self._is_alone else self.page).close()

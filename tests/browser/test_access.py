@@ -104,7 +104,7 @@ def test_axe_finds_nothing_serious_in_the_stage_or_its_controls(new_tab, scheme)
     for page in METHOD_PAGES:
         tab.shows(page=page)
         assert serious() == [], page
-        tab.press("Whole picture")
+        tab.plane.focus()
         tab.page.keyboard.press("n")
     tab.shows(page=METHOD_PAGES[0]).go_to("Perceptron")
     tab.shows(page="perceptron").pick("Data", "XOR")

@@ -18,9 +18,10 @@ def cloud(request, server, tmp_path_factory):
 
 
 @pytest.fixture
-def tab(browser, cloud):
+def tab(browser, contexts, cloud):
     url, transport = cloud
-    framed = FramedTab(browser, url, transport=transport, permissions=["clipboard-read", "clipboard-write"])
+    permissions = ["clipboard-read", "clipboard-write"]
+    framed = FramedTab(browser, url, transport=transport, contexts=contexts, permissions=permissions)
     yield framed
     framed.close()
     assert framed.problems == []
@@ -68,7 +69,7 @@ def test_a_copied_link_is_the_public_one(tab):
 
 
 def test_an_upload_survives_a_reload_and_files_download(tab):
-    upload_points(tab.open("logistic"), 30, app=tab.app)
+    upload_points(tab.open("logistic"), 30)
     is_at(tab, r"logistic\?data=tab$")
     tab.page.reload()
     assert len(saved_points(tab.shows(points=30))) == 30

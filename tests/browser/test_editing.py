@@ -170,9 +170,9 @@ def test_a_kept_line_and_the_axes_stay_through_a_new_sample(tab):
     tab.press("New sample")
     tab.page.wait_for_url("**seed=3*")
     assert tab.visible() == axes
-    assert tab.trace("Kept line") == boundary != tab.trace("Boundary")
+    assert tab.trace("1: Logistic") == boundary != tab.trace("Boundary")
     tab.pick("Data", "Iris")
-    assert tab.shows(points=150).trace("Kept line") is None
+    assert tab.shows(points=150).trace("1: Logistic") is None
 
 
 def test_no_point_of_a_new_sample_is_out_of_sight(tab):

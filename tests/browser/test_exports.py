@@ -56,7 +56,7 @@ def test_a_big_file_shows_its_progress_and_arrives_whole(either_tab, tmp_path):
 
 
 def open_menu(tab):
-    tab.sidebar.get_by_role("button", name="Export").click()
+    tab.press("Export")
     expect(tab.page.get_by_role("button", name="QR code", exact=True)).to_be_visible()
     return tab
 
@@ -170,6 +170,7 @@ def test_the_web_page_plays_with_the_network_off(new_tab, tmp_path, page):
     tab = open_offline(new_tab, path)
     expect(tab.stage).to_have_attribute("data-step", str(view.steps[0]))
     card = tab.page.get_by_test_id("step-card")
+    tab.press("First step")
     tab.stage.get_by_label("Speed").select_option("4")
     tab.press("Play")
     expect(tab.stage).to_have_attribute("data-step", str(view.steps[-1]))
@@ -196,7 +197,8 @@ def test_the_web_page_plays_with_the_network_off(new_tab, tmp_path, page):
 
 
 def test_the_video_has_a_duration_and_plays(tab, tmp_path):
-    tab.open("logistic?data=blobs&n=40").stage.get_by_label("Speed").select_option("4")
+    tab.open("logistic?data=blobs&n=40").press("First step")
+    tab.stage.get_by_label("Speed").select_option("4")
     video = download(open_menu(tab), "Video", tmp_path)
     url = f"data:video/{video.suffix[1:]};base64,{base64.b64encode(video.read_bytes()).decode()}"
     duration, pictures = tab.page.evaluate(PLAY_VIDEO, url)

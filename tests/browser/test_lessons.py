@@ -86,12 +86,12 @@ def test_a_reload_keeps_the_lesson_and_leaving_gives_the_own_points_back(tab):
 def test_the_kept_line_and_the_phase_outlast_a_reload_and_end_with_the_lesson(tab):
     is_in(tab.open("discriminant?lesson=priors"), "priors").press("Do")
     tab.press("Keep this line")
-    line = tab.trace("Kept line")
+    line = tab.answered().trace("1: LDA")
     tab.page.reload()
     expect(strip_of(tab)).to_contain_text("Press “Keep this line”")
-    assert line and tab.answered().trace("Kept line") == line
+    assert line and tab.answered().trace("1: LDA") == line
     tab.press("Next lesson")
-    assert is_in(tab, "parallel-lines").trace("Kept line") is None
+    assert is_in(tab, "parallel-lines").trace("1: LDA") is None
     tab.go_to("Margin")
     expect(strip_of(tab)).to_contain_text("This lesson goes on at the page Compare.")
 

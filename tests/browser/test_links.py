@@ -26,7 +26,7 @@ def test_a_copied_link_carries_the_step(new_tab):
     tab = new_tab(permissions=["clipboard-read", "clipboard-write"]).open("logistic")
     tab.press("First step")
     tab.press("Next step")
-    tab.shows(step=1).sidebar.get_by_role("button", name="Copy link").click()
+    tab.shows(step=1).press("Copy link")
     expect(tab.page.get_by_role("dialog")).to_contain_text("Copied")
     new_tab().open(tab.page.evaluate("navigator.clipboard.readText()")).shows(step=1)
 
@@ -64,7 +64,7 @@ def test_a_scene_too_big_for_a_link_survives_a_reload_and_is_offered_as_a_file(t
     tab.open("logistic?data=blobs&n=2000").click(0.9, 0.1)
     tab.page.wait_for_url("**data=tab*")
     tab.page.reload()
-    tab.shows(points=2001).sidebar.get_by_role("button", name="Copy link").click()
+    tab.shows(points=2001).press("Copy link")
     with tab.page.expect_download() as download:
         tab.press("Download the scene file")
     assert download.value.suggested_filename.endswith(".json")
@@ -99,7 +99,7 @@ def test_a_duplicated_tab_is_a_visitor_of_its_own(tab, new_tab):
     tab.points()
     other = new_tab()
     stored = tab.page.evaluate("JSON.stringify(sessionStorage)")
-    other.context.add_init_script(f"Object.assign(sessionStorage, {stored})")
+    other.page.add_init_script(f"Object.assign(sessionStorage, {stored})")
     other.open(tab.page.url).shows(points=2001).press("Undo")
     other.shows(points=2000)
     tab.click(0.8, 0.1)

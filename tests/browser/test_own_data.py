@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from tests.browser.driver import METHOD_PAGES
 from tests.scene.scenes import at_step, points_at
+from ui.scene.points import MOST_BYTES
 from ui.scene.scene import Scene
 from ui.scene.scene_file import write_scene
 from ui.scene.sources import load
@@ -53,6 +54,31 @@ def test_an_upload_stays_out_of_the_address_and_survives_a_reload(either_tab):
     expect(tab.sidebar).to_contain_text("data.csv: 30 points.")
     tab.page.reload()
     tab.shows(points=30)
+
+
+def test_a_file_over_the_limit_is_refused_in_plain_sight(tab, tmp_path):
+    dialog = tab.open("logistic").upload(b"", "empty.csv")
+    limit = dialog.get_by_text("The limit is 100 MB")
+    expect(dialog.get_by_text("could not be read")).to_be_visible()
+    expect(limit).to_be_hidden()
+    with (big := tmp_path / "big.csv").open("wb") as file:
+        file.truncate(MOST_BYTES + 1)
+    dialog.locator("input[type=file]").set_input_files(big)
+    expect(limit).to_be_in_viewport(ratio=1)
+    expect(dialog.get_by_text("could not be read")).to_be_hidden()
+
+
+def test_the_code_and_a_table_can_be_copied(new_tab):
+    page = new_tab(permissions=["clipboard-read", "clipboard-write"]).open("perceptron").page
+    page.get_by_text("The code").click()
+    code = page.get_by_test_id("stCode").first
+    code.hover()
+    code.get_by_role("button", name="Copy to clipboard").click()
+    assert "def is_mistake" in page.evaluate("navigator.clipboard.readText()")
+    page.get_by_text("The numbers").click()
+    page.locator(".dvn-scroller").last.click(position={"x": 20, "y": 50})
+    page.keyboard.press("Control+c")
+    page.wait_for_function("async () => (await navigator.clipboard.readText()) === '0'")
 
 
 def test_the_dialog_reopens_with_its_choices(tab):

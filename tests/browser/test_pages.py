@@ -28,8 +28,8 @@ def test_quick_clicks_over_the_channel(new_tab):
 def the_result_is_all_in_view(tab):
     assert tab.number("step") == tab.number("steps") > 0
     play = tab.page.get_by_role("button", name="Play", exact=True)
-    export = tab.sidebar.get_by_role("button", name="Export")
-    for part in (tab.plane, tab.verdict, tab.page.get_by_test_id("step-card"), play, export):
+    share = tab.sidebar.get_by_text("Share", exact=True)
+    for part in (tab.plane, tab.verdict, tab.page.get_by_test_id("step-card"), play, share):
         expect(part).to_be_in_viewport(ratio=1)
     expect(tab.stage.locator(".plane .shapelayer path").first).to_be_attached()
 
@@ -72,6 +72,8 @@ def playback_sends_nothing_once_the_frames_are_here(tab):
 
 def every_panel_opens_and_every_formula_is_typeset(tab):
     tabs = tab.page.get_by_role("group", name="Linked panels").get_by_role("button")
+    if (more := tab.stage.get_by_role("button", name="More panels")).count():
+        more.click()
     assert tabs.count() >= 2
     for panel in tabs.all():
         panel.click()
@@ -86,7 +88,7 @@ def test_the_app_works_under_a_base_path(new_tab):
         tab.shows(points=41).page.keyboard.press("n")
         tab.page.wait_for_url(f"{server.url}/margin?data=placed*")
         upload_points(tab, 12).go_to("Start")
-        expect(tab.verdict).to_be_hidden()
+        expect(tab.page.get_by_test_id("step-card")).to_be_hidden()
         assert tab.shows(page="perceptron", points=12).uses_our_socket
 
 
@@ -103,7 +105,7 @@ def test_the_start_page_leads_to_an_animation_in_two_clicks(tab):
     tab.press("Play")
     tab.shows(step=1)
     tab.go_to("Start")
-    expect(tab.verdict).to_be_hidden()
+    expect(tab.page.get_by_test_id("step-card")).to_be_hidden()
     tab.click(0.9, 0.2)
     tab.shows(points=before + 1)
 

@@ -83,6 +83,9 @@ def test_a_key_leads_to_the_next_method_and_back(tab):
     expect(tab.shows(page="margin").stage.get_by_role("heading", name="The maximal margin")).to_be_visible()
     tab.page.keyboard.press("Shift+N")
     expect(tab.shows(page="perceptron").sidebar).to_be_hidden()
+    for _ in range(2):
+        tab.page.keyboard.press("n")
+    expect(tab.shows(page="mixture").page).to_have_title("EM for mixtures · Separatrix")
 
 
 def test_the_result_can_be_hidden_and_revealed(tab):
@@ -110,6 +113,12 @@ def test_the_qr_code_is_made_locally(tab):
     expect(code).to_have_js_property("complete", True)
     tab.page.wait_for_function("document.querySelector('.qr').src.startsWith('data:image/svg')")
     expect(code).to_be_in_viewport(ratio=1)
+    last = tab.number("step")
+    for key in ("q", "PageDown"):
+        expect(code).to_be_visible()
+        tab.page.keyboard.press(key)
+        expect(code).to_have_count(0)
+        tab.shows(step=last).page.keyboard.press("q")
 
 
 def test_keys_typed_into_a_field_are_left_alone(tab):
@@ -121,3 +130,28 @@ def test_keys_typed_into_a_field_are_left_alone(tab):
     expect(start).to_have_value("2, 1, 3")
     expect(tab.page.get_by_role("button", name="Class A")).to_have_attribute("aria-pressed", "true")
     tab.shows(step=last)
+
+
+@pytest.mark.parametrize("size", [(390, 844), (800, 500)])
+def test_the_player_can_be_used_on_a_small_screen(new_tab, size):
+    tab = new_tab(size=size).open("logistic?present=1").settled()
+    for name, step in [("First step", 0), ("Next step", 1)]:
+        button = tab.page.get_by_role("button", name=name)
+        expect(button).to_be_in_viewport(ratio=1)
+        box = button.bounding_box()
+        tab.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        tab.shows(step=step)
+
+
+def test_leaving_the_real_full_screen_leaves_projector_mode(tab):
+    tab.open("perceptron").press("Present")
+    tab.page.wait_for_function("document.fullscreenElement")
+    tab.page.keyboard.press("Escape")
+    tab.page.wait_for_function("!document.fullscreenElement")
+    expect(tab.sidebar).to_be_visible()
+    # A browser with a window keeps Escape for itself, and the page only sees the full screen end.
+    tab.press("Present")
+    tab.page.wait_for_function("document.fullscreenElement")
+    tab.page.evaluate("document.exitFullscreen()")
+    expect(tab.sidebar).to_be_visible()
+    tab.page.wait_for_url(lambda url: "present" not in url)

@@ -47,15 +47,5 @@ def cloud_around(server, folder, transport):
 class FramedTab(Tab):
     """`page` is the outer page, with the address bar and the keyboard. `app` is the frame."""
 
-    def __init__(self, browser, url, **context):
-        super().__init__(browser, url, **context)
-        self.app = self.page.frame_locator("iframe")
-        self.stage, self.plane, self.verdict, self.sidebar, self.notice = map(
-            self.app.get_by_test_id, ("stage", "plane", "verdict", "stSidebar", "notice")
-        )
-
-    def press(self, name):
-        self.app.get_by_role("button", name=name, exact=True).click()
-
-    def go_to(self, title):
-        self.app.get_by_test_id("stHeader").get_by_role("link", name=title, exact=True).click()
+    def _find_app(self):
+        return self.page.frame_locator("iframe")

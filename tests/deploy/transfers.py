@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 
-def upload_points(tab, count, size=0, app=None, digits=3):
+def upload_points(tab, count, size=0, digits=3):
     """Loads a table of `count` points, which a column of notes pads to nearly `size` bytes."""
     note = "n" * max(1, size // count - 20)
     x = np.random.RandomState(0).randn(count, 2)
@@ -15,7 +15,7 @@ def upload_points(tab, count, size=0, app=None, digits=3):
     # Playwright takes long to hand over a large buffer, and refuses the largest.
     with TemporaryDirectory() as folder:
         (file := Path(folder, "data.csv")).write_text("\n".join(["u,v,class,note", *rows]))
-        tab.upload(file, app=app)
+        tab.upload(file)
         tab.press("Load the points")
     return tab.shows(points=count)
 

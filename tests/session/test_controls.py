@@ -45,7 +45,7 @@ def test_every_control_has_help():
 
 def test_no_method_option_shares_a_link_parameter_with_the_data():
     data = {option.key for table in SOURCE_OPTIONS.values() for option in table}
-    taken = data | {"data", "points", "v", "step", "lesson", "present", "private", "embed"}
+    taken = data | {"data", "points", "v", "step", "lesson", "present", "private", "embed", "zoom"}
     assert taken.isdisjoint(option.key for table in TABLES.values() for option in table)
 
 

@@ -1,13 +1,15 @@
 """A scene as the query of an address, and back."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, urlencode
 
-from .options import Number
+from .kept import kept_from
+from .options import Number, Numbers
 from .packing import MOST_PACKED_POINTS, pack, unpack
 from .points import Points, SceneError
-from .records import check_version
+from .records import box_from, check_version
 from .scene import Scene, Tables
 from .sources import OWN, SOURCE_OPTIONS, is_named, load
 
@@ -17,6 +19,7 @@ LONGEST_QUERY = LONGEST_LINK - 130
 PLACED = "placed"
 IN_TAB = "tab"
 STEP = Number("step", "The step", "", None, 0, 10**9)
+ZOOM = Numbers("zoom", "The zoom", "", (), 4)
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Links:
 def links_to(scene: Scene, page: str, shown: Points) -> Links:
     """`shown` are the points on screen: a shared link names them even if they are the page's default."""
     options = {o.key: o.text(value) for (slug, o), value in scene.options.items() if slug == page}
+    options |= _marks(scene)
     fits = is_named(shown) or len(shown) <= MOST_PACKED_POINTS
     shared = _query(_data_parameters(shown), options) if fits else None
     if shared is not None and len(shared) > LONGEST_QUERY:
@@ -45,8 +49,14 @@ def points_query(points: Points) -> str:
 
 
 def options_query(scene: Scene) -> str:
-    """The options of every page."""
-    return _encode({f"{page}.{o.key}": o.text(value) for (page, o), value in scene.options.items()})
+    """All but the points, with the options of every page."""
+    options = {f"{page}.{o.key}": o.text(value) for (page, o), value in scene.options.items()}
+    return _encode(options | _marks(scene))
+
+
+def _marks(scene: Scene) -> dict[str, str]:
+    zoom = {"zoom": ZOOM.text(scene.zoom)} if scene.zoom else {}
+    return zoom | {f"kept{number}": line.text for number, line in enumerate(scene.kept, 1)}
 
 
 def parse_query(query: str) -> dict[str, str]:
@@ -62,7 +72,9 @@ def from_query(
     """Parameters that name no option are ignored: mail programs and course sites add their own."""
     version = query.get("v", "1")
     check_version(int(version) if version.isdecimal() and len(version) < 9 else None, "link")
-    scene = Scene(_points_from(query, most_points))
+    kept = kept_from([text for key, text in query.items() if re.fullmatch(r"kept\d+", key)])
+    zoom = box_from(list(ZOOM.clean(query["zoom"]))) if "zoom" in query else None
+    scene = Scene(_points_from(query, most_points), kept=kept, zoom=zoom)
     for slug, options in tables.items():
         own = {option: query[option.key] for option in options if slug == page and option.key in query}
         named = {option: query[key] for option in options if (key := f"{slug}.{option.key}") in query}

@@ -1,9 +1,12 @@
-"""A scene: the points, and the options that the user has set on each page."""
+"""A scene: the points, the options that the user has set on each page, kept lines and the zoom."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from engine.plane.geometry import Box
+
+from .kept import KeptLine
 from .options import Option, Place
 from .points import Points
 
@@ -17,6 +20,8 @@ class Scene:
 
     points: Points | None = None
     options: Mapping[tuple[str, Option], Any] = field(default_factory=dict)
+    kept: tuple[KeptLine, ...] = ()
+    zoom: Box | None = None
 
     def with_options(self, page: str, changes: Mapping[Option, object]) -> Scene:
         """A change to None brings back the default."""
@@ -35,14 +40,21 @@ class Scene:
         return values
 
     def with_other_data(self, points: Points) -> Scene:
-        """Starts, probes and picked classes mean nothing on other data, so they go."""
+        """Starts, probes, picked classes, kept lines and the zoom mean nothing on other data, so they go."""
         return Scene(points, {key: value for key, value in self.options.items() if not key[1].of_data})
 
     def shown_like(self, other: Scene) -> Scene:
-        """This scene with the open panels of another, so that undo leaves the screen's layout alone."""
+        """This scene with the panels, kept lines and zoom of another, so that undo leaves those alone."""
         options = {key: value for key, value in self.options.items() if not _is_layout(key[1])}
         layout = {key: value for key, value in other.options.items() if _is_layout(key[1])}
-        return replace(self, options=options | layout)
+        shown = other if _same_axes(self.points, other.points) else self
+        return replace(self, options=options | layout, kept=shown.kept, zoom=shown.zoom)
+
+
+def _same_axes(one: Points | None, other: Points | None) -> bool:
+    return (
+        one is None or other is None or (one.source.slug, one.columns) == (other.source.slug, other.columns)
+    )
 
 
 def _is_layout(option: Option) -> bool:

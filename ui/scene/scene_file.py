@@ -10,9 +10,10 @@ import orjson
 
 from engine.run import Array
 
+from .kept import kept_from
 from .link import STEP
 from .points import MOST_BYTES, MOST_CLASSES, MOST_POINTS, Points, SceneError, excerpt
-from .records import VERSION, check_version, from_record, parse_record, to_record
+from .records import VERSION, box_from, check_version, from_record, parse_record, to_record
 from .scene import Scene, Tables
 from .sources import OWN, load
 
@@ -34,6 +35,8 @@ def write_scene(scene: Scene, page: str, shown: Points, step: int | None = None)
     for (slug, option), value in scene.options.items():
         options.setdefault(slug, {})[option.key] = value
     head = {"format": FORMAT, "version": VERSION, "page": page} | ({} if step is None else {"step": step})
+    head |= {"zoom": list(scene.zoom)} if scene.zoom else {}
+    head |= {"kept": [line.text for line in scene.kept]} if scene.kept else {}
     head |= {"options": options, **to_record(shown)}
     lines = [b'  "%b": %b,' % (key.encode(), orjson.dumps(value)) for key, value in head.items()]
     rows = orjson.dumps(list(zip(*shown.x.T.tolist(), shown.y.tolist(), strict=True)))
@@ -66,7 +69,8 @@ def read_scene(content: bytes, tables: Tables) -> SavedScene:
         if not isinstance(page, str) or page not in tables:
             raise SceneError(f"“page” must be one of {', '.join(tables)}.")
         points = _recognised(from_record(record, *rows_from(rows), private=True))
-        scene = _with_options(Scene(points), record.get("options", {}), tables)
+        kept, zoom = kept_from(record.get("kept", [])), box_from(record["zoom"]) if "zoom" in record else None
+        scene = _with_options(Scene(points, kept=kept, zoom=zoom), record.get("options", {}), tables)
         return SavedScene(scene, page, int(STEP.clean(record["step"])) if "step" in record else None)
     except SceneError as error:
         raise SceneError(f"This scene file is damaged. {error}") from error

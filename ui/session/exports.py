@@ -13,6 +13,7 @@ from ..scene.scene_file import write_scene
 from ..stage.offline import write_animation
 from ..stage.payload import Plain
 from ..views.catalogue import PAGES
+from ..views.kit.kept import kept_traces
 from ..views.view import View
 from .fitting import BYTES_A_POINT, SLICE_SECONDS, advance
 from .memory import MEMORY, is_big
@@ -48,7 +49,7 @@ def _scene(of: Subject) -> bytes:
 
 
 def _animation(of: Subject) -> bytes:
-    return write_animation(of.view, of.title)
+    return write_animation(of.view, of.title, kept_traces(of.scene.kept, of.view))
 
 
 def _points(of: Subject) -> bytes:

@@ -1,6 +1,7 @@
 """What each kind of edit does to a visitor."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
@@ -12,6 +13,7 @@ from ..scene.points import MOST_CLASSES, MOST_POINTS, SceneError
 from ..scene.records import box_from
 from ..scene.sources import EMPTY
 from ..views.catalogue import PAGES, TABLES
+from ..views.kit.kept import with_lines_of
 from ..views.view import HIDE
 from . import fields
 from .backup import LONGEST_PIECE, MOST_PIECES
@@ -97,6 +99,9 @@ def _restore(visitor: Visitor, page: str, edit: Edit) -> None:
 
 def _go(visitor: Visitor, page: str, edit: Edit) -> None:
     visitor.scenes.location = fields.one_of(edit.get("location"), METHOD_AT)
+    # The start page has no way to reveal a result.
+    if visitor.scenes.location == "start":
+        visitor.scenes.set_options(visitor.scenes.page, {HIDE: None})
 
 
 def _turn(visitor: Visitor, page: str, edit: Edit) -> None:
@@ -178,6 +183,26 @@ def _viewport(visitor: Visitor, page: str, edit: Edit) -> None:
     visitor.fitting.look_at(visitor.scenes, page, box_from(edit.get("box")))
 
 
+def _zoom(visitor: Visitor, page: str, edit: Edit) -> None:
+    box = edit.get("box")
+    visitor.scenes.show(replace(visitor.scenes.scene, zoom=None if box is None else box_from(box)))
+
+
+def _keep(visitor: Visitor, page: str, edit: Edit) -> None:
+    scene = visitor.scenes.scene
+    kept = with_lines_of(scene.kept, visitor.view(page), _step(edit))
+    # A kept line belongs to these points, so from now on every page shows them.
+    visitor.scenes.show(replace(scene, points=visitor.scenes.points(page), kept=kept))
+
+
+def _drop_kept(visitor: Visitor, page: str, edit: Edit) -> None:
+    visitor.scenes.show(replace(visitor.scenes.scene, kept=visitor.scenes.scene.kept[:-1]))
+
+
+def _step(edit: Edit) -> int | None:
+    return None if edit.get("step") is None else int(STEP.clean(edit["step"]))
+
+
 def _film(visitor: Visitor, page: str, edit: Edit) -> None:
     visitor.asked.film = True
 
@@ -201,10 +226,9 @@ def _export(visitor: Visitor, page: str, edit: Edit) -> None:
     scenes, visitor.download = visitor.scenes, None
     if edit.get("kind") is not None:
         export = EXPORTS[fields.one_of(edit["kind"], EXPORTS)]
-        step = None if edit.get("step") is None else int(STEP.clean(edit["step"]))
         view = PAGES[page].view(scenes.points(page), scenes.values(page), None, dict(visitor.fitting.grips))
         ticket = fields.whole(edit.get("ticket"), 0, 2**53)
-        visitor.download = Download(export, Subject(scenes.scene, page, view, step), ticket)
+        visitor.download = Download(export, Subject(scenes.scene, page, view, _step(edit)), ticket)
 
 
 def _next_piece(visitor: Visitor, page: str, edit: Edit) -> None:
@@ -231,6 +255,9 @@ HANDLERS: dict[str, Callable[[Visitor, str, Edit], None]] = {
     "options": _options,
     "handle": _handle,
     "viewport": _viewport,
+    "zoom": _zoom,
+    "keep": _keep,
+    "drop": _drop_kept,
     "film": _film,
     "work": _work,
     "table": _table,

@@ -6,6 +6,7 @@ from ..files.lessons import Lesson, lessons
 from ..scene.link import links_to
 from ..stage.payload import Plain, picture
 from ..views.catalogue import PAGES
+from ..views.kit.kept import kept_traces
 from ..views.view import View
 from .controls import sidebar
 from .table import table_of
@@ -38,7 +39,9 @@ def _picture(visitor: Visitor) -> Plain:
     view = visitor.view()
     if fitting.is_work_wanted:
         fitting.work()
-    parts = picture(view, film=asked.film and fitting.progress is None) | {
+    parts = picture(
+        view, film=asked.film and fitting.progress is None, kept=kept_traces(scenes.scene.kept, view)
+    ) | {
         "fit": fitting.name,
         "progress": fitting.progress,
         "page": scenes.page,
@@ -65,6 +68,8 @@ def _state(visitor: Visitor) -> Plain:
         "revision": visitor.revision,
         "notice": asked.notice,
         "step": asked.step,
+        "zoom": scenes.scene.zoom and list(scenes.scene.zoom),
+        "keptCount": len(scenes.scene.kept),
         "qr": asked.qr,
         "canUndo": bool(scenes.history.past),
         "canRedo": bool(scenes.history.future),

@@ -56,6 +56,10 @@ class Scenes:
     def commit(self, scene: Scene, gesture: object = None) -> None:
         self.history.commit(admitted(scene), gesture)
 
+    def show(self, scene: Scene) -> None:
+        """For a change of what is shown, which is no step to undo."""
+        self.history.scene = scene
+
     def set_points(self, page: str, points: Points, gesture: object = None) -> None:
         if points is not self.points(page):
             self.commit(replace(self.scene, points=points), gesture)
@@ -68,7 +72,7 @@ class Scenes:
         dropped: dict[Option, object] = {option: None for option in TABLES[page] if option.key in stale}
         scene = self.scene.with_options(page, dropped | dict(changes))
         if all(option.place is Place.stage for option in changes):
-            self.history.scene = scene
+            self.show(scene)
         else:
             self.commit(scene, gesture)
 

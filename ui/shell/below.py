@@ -5,6 +5,8 @@ from functools import partial
 
 import streamlit as st
 
+from ..files.csv_out import guard
+from ..files.rules import rule_source
 from ..files.script import write_script
 from ..stage.component import slot
 from ..views.catalogue import PAGES
@@ -53,7 +55,11 @@ def _show_table(title: str, table: Columns, more: str = "") -> None:
     st.markdown(f"**{title}**")
     rows = max(map(len, table.values()), default=0)
     digits = st.column_config.NumberColumn(format="%.8g")
-    first = {name: column[:MOST_ROWS_SHOWN] for name, column in table.items()}
+    # A table can be copied into a spreadsheet, where a name must not run as a formula.
+    first = {
+        guard(name): [guard(cell) if isinstance(cell, str) else cell for cell in column[:MOST_ROWS_SHOWN]]
+        for name, column in table.items()
+    }
     numeric = [name for name, column in first.items() if any(isinstance(cell, float) for cell in column[:3])]
     st.dataframe(first, hide_index=True, width="content", column_config=dict.fromkeys(numeric, digits))
     if rows > MOST_ROWS_SHOWN:
@@ -62,6 +68,8 @@ def _show_table(title: str, table: Columns, more: str = "") -> None:
 
 def _show_code(view: View, page: str) -> None:
     script = write_script(view, PAGES[page].name, MOST_POINTS_LISTED)
+    st.caption("The rule, as the engine has it. These are the functions that run.")
+    st.code(rule_source(view) or "# There is no fit yet.")
     st.caption("This script repeats the run. Export, in the sidebar, has it as a file.")
     st.code(script, height=620 if script.count("\n") > MOST_LINES_IN_SIGHT else "content")
 

@@ -97,7 +97,7 @@ def _show_inputs(draft: Draft) -> None:
         refusal = f"**{as_text(draft.name)}** could not be read. {as_text(draft.refusal)}"
         st.container(key="refusal").error(refusal)
     # The browser refuses such a file without a word to the script, so the stylesheet shows this in time.
-    st.container(key="too-big").error(f"This file is larger than the limit of {MOST_BYTES >> 20} MB.")
+    st.container(key="too-big").error(f"This file was not uploaded. The limit is {MOST_BYTES >> 20} MB.")
     st.file_uploader(
         "A table with one point a row (CSV, text, a workbook or ARFF), or a scene file (JSON)",
         key=FILE,

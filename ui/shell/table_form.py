@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from ..files.csv_out import guard
 from ..files.tables import Choice, Extracted, Format, Table, TableError, UnclearFormat, extract, read_table
 from ..files.tables.classes import lookalikes
 from ..files.tables.grid import GAPS, ONE_COLUMN, SPACES
@@ -202,9 +203,9 @@ def _show_rows(table: Table, choice: Choice) -> None:
     """The chosen columns come first. Keys are numbers, since Streamlit gives some names a meaning."""
     preview = table.preview(PREVIEW_ROWS)
     chosen = [j for j in (choice.x, choice.y, choice.label) if j is not None]
-    cells = {str(j): [row[j] for row in preview.values()] for j in [*chosen, *range(len(table.names))]}
+    cells = {str(j): [guard(row[j]) for row in preview.values()] for j in [*chosen, *range(len(table.names))]}
     rows = {"line": list(preview)} | cells
-    titles = {str(j): st.column_config.TextColumn(name) for j, name in enumerate(table.names)}
+    titles = {str(j): st.column_config.TextColumn(guard(name)) for j, name in enumerate(table.names)}
     titles["line"] = st.column_config.NumberColumn(table.line_word.capitalize(), width=50, pinned=True)
     st.dataframe(rows, column_config=titles, hide_index=True, row_height=26)
     if table.note:

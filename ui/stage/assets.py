@@ -42,7 +42,7 @@ def bundle() -> bytes:
     """All modules and styles as one script, since each request would cost a round trip."""
     cargo = {
         "sources": modules(),
-        "css": stylesheet("common", "stage", "side", "controls", "present"),
+        "css": stylesheet("common", "stage", "side", "controls", "present", "calm"),
         "plotly": f"../static/js/{streamlit_file('js/PlotlyChart.*.js').name}",
         "katex": f"../static/js/{streamlit_file('js/katex.*.js').name}",
     }

@@ -3,11 +3,13 @@
 import base64
 import html
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from importlib.metadata import distribution
 from typing import Any
 
+from ..views.kit.traces import Trace
 from ..views.view import View
 from .assets import LOADER, installed, modules, streamlit_file, stylesheet
 from .payload import Plain, encode, picture
@@ -27,10 +29,10 @@ window.katex = (await importSources(sources, "katex.js")).default;
 """
 
 
-def write_animation(view: View[Any], title: str) -> bytes:
+def write_animation(view: View[Any], title: str, kept: Sequence[Trace] = ()) -> bytes:
     # The file cannot ask for shapes to be cut anew, so it shows the whole picture whatever the zoom.
     whole = replace(view, viewport=None)
-    drawn = picture(whole, film=True, every_panel=True, offline=True)
+    drawn = picture(whole, film=True, every_panel=True, offline=True, kept=kept)
     drawn |= {"fit": "offline", "title": title, "step": 0}
     sources = modules() | {"katex.js": streamlit_file("js/katex.*.js").read_text(encoding="utf-8")}
     plotly = (installed("plotly") / "package_data" / "plotly.min.js").read_bytes()

@@ -24,7 +24,9 @@ RINGS = "Mistake"  # the legend's name for a ringed point
 HIDDEN = prompt("The result is hidden. What do you expect to see?")
 
 
-def picture(view: View, *, film: bool, every_panel: bool = False, offline: bool = False) -> Plain:
+def picture(
+    view: View, *, film: bool, every_panel: bool = False, offline: bool = False, kept: Sequence[Trace] = ()
+) -> Plain:
     """With `film` all frames, or else the final one. `offline` leaves out shut tabs that need the server."""
     hidden = view.values["hide"] and bool(view.steps)
     open_slug, open_panel = view.open_panel()
@@ -35,6 +37,7 @@ def picture(view: View, *, film: bool, every_panel: bool = False, offline: bool 
     sent = steps if film else steps[-1:]
     planes = [view.method.plane(view, step) for step in sent]
     grain = _grain(*view.cut.size)
+    still = [*(view.method.backdrop(view) if planes else ()), *kept]
     return {
         "outcome": view.outcome,
         "used": view.data.used,
@@ -45,7 +48,7 @@ def picture(view: View, *, film: bool, every_panel: bool = False, offline: bool 
         "dark": ON_DARK,
         "points": _points(view),
         "classes": _classes(view),
-        "plane": _plane(view, planes[-1] if planes else None, grain),
+        "plane": _plane(view, still, planes[-1] if planes else [], grain),
         "tabs": [{"slug": tab.slug, "title": tab.title} for tab in tabs],
         "tab": open_slug,
         "panels": {slug: _panel(panel, view.steps, grain) for slug, panel in panels.items()},
@@ -109,7 +112,7 @@ def _classes(view: View) -> list[Plain]:
     ]
 
 
-def _plane(view: View, final: list[Trace] | None, grain: Array) -> Plain:
+def _plane(view: View, still: list[Trace], final: list[Trace], grain: Array) -> Plain:
     columns, axis = view.points.columns, view.data.axis
     return {
         "titles": (columns[0], "".join(columns[1:])) if axis is None else (columns[axis], "Density"),
@@ -121,8 +124,8 @@ def _plane(view: View, final: list[Trace] | None, grain: Array) -> Plain:
         "axis": axis,
         "labelled": view.data.labelled,
         "rings": RINGS,
-        "still": [] if final is None else _traces(view.method.backdrop(view), grain),
-        "moving": [trace.style for trace in final or []],
+        "still": _traces(still, grain),
+        "moving": [trace.style for trace in final],
         "handles": [] if view.blocked else _handles(view.method.handles(view)),
     }
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from engine.plane import geometry
-from engine.plane.geometry import Box
+from engine.plane.geometry import Box, join, simplified
 from tests.engine.paths import inside
 
 BOX = Box(-4, 6, -1, 3)
@@ -125,3 +125,13 @@ def test_a_line_crosses_the_box_where_it_has_a_segment_in_it():
     coefs = [*np.random.RandomState(0).normal(size=(200, 3)) * [4, 1, 1], *UNSEEN]
     seen = [geometry.segment_in(coef, BOX) is not None for coef in coefs]
     assert [geometry.crosses(coef, BOX) for coef in coefs] == seen
+
+
+def test_a_simplified_path_keeps_its_pieces_and_stays_within_the_tolerance():
+    angles = np.linspace(0, 2 * np.pi, 2001)
+    circle, straight = np.array([np.cos(angles), 1000 * np.sin(angles)]), np.array([angles, angles])
+    path = simplified(join([circle, straight]), Box(-1, 1, -1000, 1000), 0.001)
+    (gap,) = np.flatnonzero(np.isnan(path[0]))
+    assert 40 < gap < 100 and np.array_equal(path[:, gap + 1 :], straight[:, [0, -1]])
+    middles = (path[:, : gap - 1] + path[:, 1:gap]) / 2
+    assert np.hypot(middles[0], middles[1] / 1000).min() >= 1 - 0.002

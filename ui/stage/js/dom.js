@@ -53,6 +53,11 @@ const ICONS = {
   dials: "M4 7h16M4 17h16M9 4v6M15 14v6",
   qr: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h2v2M20 14v6h-6",
   keys: "M9 9a3 3 0 115 2.2c-1.2.9-2 1.5-2 3M12 18.5h.01",
+  more: "M6 9l6 6 6-6",
+  drop: "M4 16L16 4M14 14l6 6M20 14l-6 6",
+  enlarge: "M14 4h6v6M10 20H4v-6M20 4l-7 7M4 20l7-7",
+  shrink: "M19 11h-6V5M5 13h6v6M13 11l7-7M11 13l-7 7",
+  read: "M18 5H6l7 7-7 7h12",
   close: "M6 6l12 12M18 6L6 18",
 };
 

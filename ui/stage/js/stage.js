@@ -1,5 +1,6 @@
 // The live stage: a screen with its tools and controls, kept in step with the line.
 
+import { Enlarger } from "./controls/enlarge.js";
 import { LessonStrip } from "./controls/lesson.js";
 import { Share } from "./controls/share.js";
 import { Sidebar } from "./controls/sidebar.js";
@@ -27,6 +28,8 @@ export class Stage {
   #frame = "free";
   #pause = 0;
   #wantsAutoplay = false;
+  /** The zoom as the server has it. Any other that it names comes from a link or a file. */
+  #zoom = "null";
   /** For which revision of the scene each request was last made. @type {Record<string, string>} */
   #asked = {};
   /** What waits until the server has caught up. @type {(() => unknown)[]} */
@@ -53,10 +56,14 @@ export class Stage {
     this.toolbar = new Toolbar(this);
     this.sidebar = new Sidebar(this);
     this.lesson = new LessonStrip(send, () => this.reply.hidden && this.toggleHidden());
+    this.enlarger = new Enlarger(this.screen, () => this.update());
     this.shortcuts = shortcutsOf(this);
     plane.viewChanged = () => this.#afterPause();
     plane.element.append(this.invitation, this.status, this.progress);
     root.prepend(this.lesson.element, this.toolbar.element);
+    const skip = el("button", { class: "skip" }, "Skip to the plane");
+    skip.onclick = () => plane.surface.focus();
+    document.body.prepend(skip);
     this.#listen();
   }
 
@@ -119,7 +126,10 @@ export class Stage {
     if (place && screen.root.parentElement !== place) screen.moveTo(place);
     if (screen.root.isConnected) {
       this.lesson.show(reply.lesson);
+      screen.side.foldsTabs &&= !reply.lesson && !isPresenting();
       screen.show(reply, pending);
+      if (!pending.length && String(reply.zoom) !== this.#zoom) screen.plane.zoomTo(reply.zoom);
+      if (!pending.length) this.#zoom = String(reply.zoom);
       Object.assign(screen.root.dataset, { page: reply.page, fit: reply.fit });
       this.progress.toggleAttribute("hidden", reply.progress === null);
       if (reply.progress !== null) this.progress.value = reply.progress;
@@ -195,6 +205,10 @@ export class Stage {
       const { plane } = this.screen;
       if (this.outbox.edits.length) return;
       if (isDragging()) return this.#afterPause();
+      if (this.screen.root.isConnected && String(plane.zoomedTo) !== this.#zoom) {
+        this.#zoom = String(plane.zoomedTo);
+        this.#changeView({ type: "zoom", box: plane.zoomedTo });
+      }
       if (plane.needsNewCut) this.#changeView({ type: "viewport", box: plane.visible });
       this.#fetchWhatIsMissing();
       if (this.reply.progress === null) this.channel.catchUp(this.reply.revision);
@@ -213,9 +227,18 @@ export class Stage {
     if (next) this.screen.side.openTab(next.slug);
   }
 
-  toggleGhost() {
-    this.screen.plane.toggleGhost();
-    this.toolbar.show();
+  /** The step on screen, unless it is the last. */
+  get step() {
+    const { player } = this.screen;
+    return player.index < player.count - 1 ? player.frame?.step : undefined;
+  }
+
+  keepLine() {
+    this.#changeView({ type: "keep", step: this.step });
+  }
+
+  dropLine() {
+    this.#changeView({ type: "drop" });
   }
 
   toggleHidden() {

@@ -137,6 +137,8 @@ type Reply = Picture &
     page: string;
     revision: string;
     notice: string;
+    zoom: Box | null;
+    keptCount: number;
     canUndo: boolean;
     canRedo: boolean;
     address: string;

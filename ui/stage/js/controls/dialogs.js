@@ -1,6 +1,7 @@
 // The stage's own small windows: the link with its QR code, the keys, and a progress bar.
 
 import { button, el } from "../dom.js";
+import { CLICKER } from "../input/keys.js";
 
 const TOO_BIG = "This scene is too big for a link. Hand out the scene file instead: it holds every point.";
 const LOCAL = "This address only works on this computer. For a room, serve Separatrix on the network or deploy it.";
@@ -73,7 +74,13 @@ export async function copyLink(root, url) {
  */
 export function showQr(root) {
   const image = el("img", { class: "qr", alt: "QR code of the link to this scene" });
-  openDialog(root, "Scan to open this scene", image, ...localWarning());
+  const dialog = openDialog(root, "Scan to open this scene", image, ...localWarning());
+  // The key that opened it shuts it, and so does a clicker, which has no Escape.
+  dialog.onkeydown = (event) => {
+    if (event.key.toLowerCase() !== "q" && !CLICKER.includes(event.key)) return;
+    event.preventDefault();
+    dialog.close();
+  };
   return image;
 }
 

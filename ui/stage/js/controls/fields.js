@@ -91,12 +91,15 @@ function several({ choices = [] }, change) {
   const chips = choices.map(([, name], index) =>
     button(name, () => {
       chips[index].ariaPressed = String(chips[index].ariaPressed !== "true");
+      input.classList.add("open");
       change(choices.filter((_, at) => chips[at].ariaPressed === "true").map(([slug]) => slug));
     }),
   );
   /** @param {Control} control */
   const show = ({ value }) => choices.forEach(([slug], at) => (chips[at].ariaPressed = String(value.includes(slug))));
-  return { input: el("div", { role: "group" }, ...chips), show };
+  const more = button("More to choose from", () => input.classList.add("open"), { label: "More…", kind: "more" });
+  const input = el("div", { role: "group" }, ...chips, more);
+  return { input, show };
 }
 
 /** @type {Kind} */

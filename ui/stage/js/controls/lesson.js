@@ -1,7 +1,6 @@
 // The strip that leads through a lesson: predict, do, explain.
 
 import { button, el, refill } from "../dom.js";
-import { ghost } from "../draw/plane.js";
 import { hand } from "../input/tools.js";
 
 // It stays through a look at another method, and through a reload.
@@ -32,7 +31,6 @@ export class LessonStrip {
     this.element.hidden = !lesson;
     if (progress.slug !== (lesson?.slug ?? "")) {
       Object.assign(progress, { slug: lesson?.slug ?? "", guess: -1, phase: 0, read: "" });
-      ghost.traces = [];
       Object.assign(hand, { tool: "add", label: 0 });
     }
     if (!lesson) return;

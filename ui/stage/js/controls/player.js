@@ -52,7 +52,7 @@ export class Player {
     this.speed = el("select", { "aria-label": "Speed", title: "Speed" }, ...choices);
     this.element = el(
       "fieldset",
-      { class: "player", "aria-label": "Steps" },
+      { class: "player untouched", "aria-label": "Steps" },
       button("First step", () => this.first(), { icon: "first", help: "First step (Home)" }),
       button("Previous step", () => this.step(-1), { icon: "previous", help: "Previous step (←)" }),
       this.toggler,
@@ -197,6 +197,8 @@ export class Player {
   #showControls() {
     const name = this.playing ? "Pause" : "Play";
     dress(this.toggler, name, { icon: this.playing ? "pause" : "play", label: name, help: `${name} (Space)` });
+    // The speed is offered once there has been something to speed up.
+    if (this.playing || !this.fresh) this.element.classList.remove("untouched");
     this.element.disabled = this.count < 2;
     this.scrubber.max = String(Math.max(this.count - 1, 1));
     this.scrubber.value = String(this.index);

@@ -15,12 +15,6 @@ export class Share {
     this.files = new Files(stage.screen.root, (edit) => stage.request(edit));
   }
 
-  /** The step on screen, unless it is the last. */
-  get #step() {
-    const { player } = this.screen;
-    return player.index < player.count - 1 ? player.frame?.step : undefined;
-  }
-
   get #name() {
     return `separatrix-${this.stage.reply.page}`;
   }
@@ -60,7 +54,7 @@ export class Share {
 
   /** @param {string} kind */
   saveFile(kind) {
-    this.stage.whenAnswered(() => this.files.fetch(kind, this.#step));
+    this.stage.whenAnswered(() => this.files.fetch(kind, this.stage.step));
   }
 
   copyLink() {
@@ -79,7 +73,7 @@ export class Share {
   /** @param {(url: string) => unknown} act */
   #withLink(act) {
     this.stage.whenAnswered(() => {
-      const url = linkTo(this.stage.reply, this.#step);
+      const url = linkTo(this.stage.reply, this.stage.step);
       if (url) act(url);
       else offerSceneFile(this.screen.root, () => this.saveFile("scene"));
     });

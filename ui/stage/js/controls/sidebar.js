@@ -19,6 +19,11 @@ export class Sidebar {
     this.type = button("Type the points", () => stage.table.openDialog());
     this.draw = button("New sample", () => stage.send({ type: "sample" }), { help: "Draw again with the next seed" });
     const own = button("Your own data", () => stage.openOwnData(), { help: "Open a table or a scene file" });
+    const ways = [
+      button("Copy link", () => share.copyLink(), { help: "A link to these points and options, at this step" }),
+      button("Save", () => share.saveFile("scene"), { help: "The scene as a file. Open it again as your own data" }),
+      button("Export", () => share.openMenu(), { help: "Pictures, animations, tables, code" }),
+    ];
     this.element = el(
       "div",
       { class: "controls sidebar" },
@@ -27,13 +32,11 @@ export class Sidebar {
       this.#data,
       el("div", { class: "row" }, this.type, this.draw, own),
       this.#method,
-      el("details", {}, el("summary", {}, "More settings"), this.#folded),
       el(
         "div",
-        { class: "row" },
-        button("Copy link", () => share.copyLink(), { help: "A link to these points and options, at this step" }),
-        button("Save", () => share.saveFile("scene"), { help: "The scene as a file. Open it again as your own data" }),
-        button("Export", () => share.openMenu(), { help: "Pictures, animations, tables, code" }),
+        {},
+        el("details", {}, el("summary", {}, "More settings"), this.#folded),
+        el("details", {}, el("summary", {}, "Share"), el("div", { class: "row" }, ...ways)),
       ),
     );
   }

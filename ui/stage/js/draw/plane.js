@@ -6,7 +6,7 @@ import { Figure } from "./figure.js";
 import { holdsAny, steadied } from "./framing.js";
 import { Handles } from "../input/handles.js";
 import { handleTrace, markerStyle, showLegend } from "./legend.js";
-import { ALERT, MUTED } from "./look.js";
+import { ALERT } from "./look.js";
 import { markersOf, paintMarkers } from "./markers.js";
 import { tracesAt } from "./motion.js";
 import { glowOf } from "./pointing.js";
@@ -14,13 +14,10 @@ import { glowOf } from "./pointing.js";
 /** @typedef {import("./look.js").Look} Look */
 /** @typedef {import("./motion.js").Moment} Moment */
 
-const KEPT = { name: "Kept line", mode: "lines", line: { color: MUTED, width: 2.5, dash: "dashdot" } };
 // An inset's width and height, and its distance from the plane's edges, as shares of the shorter side.
 const [INSET, INSET_GAP] = [[0.5, 0.38], 0.015];
 const FINEST_CUT = 1 / 10;
 const ZOOM_LIMITS = [1e-4, 100];
-// The kept line. It stays from one method to the next, and through a reload.
-export const ghost = { space: "", traces: /** @type {Trace[]} */ ([]) };
 
 export class Plane {
   canvas = el("canvas", { class: "layer" });
@@ -58,7 +55,7 @@ export class Plane {
     const zoomers = [
       button("Zoom in", () => this.zoom(1 / 1.5), { icon: "add", help: "Zoom in (or Ctrl and the wheel)" }),
       button("Zoom out", () => this.zoom(1.5), { icon: "minus" }),
-      button("Whole picture", () => this.#showWhole(), { icon: "whole" }),
+      button("Whole picture", () => this.zoomTo(null), { icon: "whole" }),
     ];
     if (send) this.element.append(el("div", { class: "zoom" }, ...zoomers));
   }
@@ -76,7 +73,6 @@ export class Plane {
       [this.wanted, this.#zoomed] = [steadied(this.wanted, picture), false];
     }
     if (axis !== null) this.wanted = [this.wanted[0], this.wanted[1], home[2], home[3]];
-    if (space !== ghost.space) ghost.traces = [];
     Object.assign(this, { picture, panel, look });
     this.#dissolve.forget();
     const { x, y, label } = picture.points;
@@ -146,7 +142,7 @@ export class Plane {
     );
     return [
       ...still,
-      ...ghost.traces,
+     
       ...others,
       ...(this.panel?.plane ?? []),
       ...inset.map((trace) => this.#inCorner(trace)),
@@ -197,7 +193,7 @@ export class Plane {
         ? [markerStyle(plane.rings, ALERT, "circle-open")]
         : []),
       ...plane.moving,
-      ...[...plane.still, ...ghost.traces, ...(this.panel?.plane ?? [])].map(({ style }) => style),
+      ...[...plane.still, ...(this.panel?.plane ?? [])].map(({ style }) => style),
       ...this.handles.handles.map((handle) => handleTrace(handle).style),
     ];
     showLegend(this.legend, styles, this.look);
@@ -212,16 +208,20 @@ export class Plane {
     }
   }
 
-  get hasGhost() {
-    return ghost.traces.length > 0;
+  /** The box that the user has zoomed or panned to, in round numbers, or null. @returns {Box | null} */
+  get zoomedTo() {
+    const { wanted } = this;
+    const rounded = (/** @type {number} */ edge, /** @type {number} */ at) => {
+      const power = Math.floor(Math.log10(Math.abs(wanted[at ^ 1] - edge))) - 3;
+      return Number(`${Math.round(edge / 10 ** power)}e${power}`);
+    };
+    return this.#zoomed ? /** @type {Box} */ (wanted.map(rounded)) : null;
   }
 
-  toggleGhost() {
-    const keepable = this.hasGhost ? [] : this.traces(this.frame).filter(({ style }) => style.meta?.keep);
-    ghost.space = this.picture.plane.space;
-    ghost.traces = keepable.map(({ xy }, index) => ({ style: { ...KEPT, name: index ? "" : KEPT.name }, xy }));
-    this.#showLegend();
-    this.draw(this.frame);
+  /** @param {Box | null} box null for the whole picture */
+  zoomTo(box) {
+    this.#zoomed = Boolean(box);
+    this.view(box ?? this.picture.plane.home);
   }
 
   /** @returns {Box} */
@@ -262,13 +262,7 @@ export class Plane {
     const { home } = this.picture.plane;
     const size = (factor * (right - left)) / (home[1] - home[0]);
     if (size < ZOOM_LIMITS[0] || size > ZOOM_LIMITS[1]) return;
-    this.#zoomed = true;
-    this.view([x + (left - x) * factor, x + (right - x) * factor, y + (bottom - y) * factor, y + (top - y) * factor]);
-  }
-
-  #showWhole() {
-    this.#zoomed = false;
-    this.view(this.picture.plane.home);
+    this.zoomTo([x + (left - x) * factor, x + (right - x) * factor, y + (bottom - y) * factor, y + (top - y) * factor]);
   }
 
   #fitAxes() {

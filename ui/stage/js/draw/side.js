@@ -9,6 +9,7 @@ import { handleTrace, showLegend } from "./legend.js";
 import { endsOf, tracesAt, unfolded } from "./motion.js";
 import { partColours } from "./pointing.js";
 
+const TABS_IN_SIGHT = 3;
 const SOON_MS = 40;
 const DRAG_MS = 400;
 
@@ -38,6 +39,7 @@ export class Side {
   /** @type {object | undefined} */
   #drawn;
   #timer = 0;
+  #slug = "";
 
   /**
    * @param {((edit: Edit) => void) | undefined} send
@@ -46,6 +48,8 @@ export class Side {
   constructor(send, openTab) {
     this.send = send;
     this.openTab = openTab;
+    /** Until the others are asked for. The offline file shows all its tabs. */
+    this.foldsTabs = Boolean(send);
     this.figure = new Figure(this.chart, () => this.#drawChart());
     this.handles = new Handles(this.figure, send);
     const fitAnew = () => this.fitAnew();
@@ -77,8 +81,7 @@ export class Side {
       ),
       ...notes.map((note) => el("p", { class: "caption" }, note)),
     ]);
-    refill(this.tabs, tabs, () => tabs.map((tab) => button(tab.title, () => this.openTab(tab.slug))));
-    tabs.forEach((tab, index) => (this.tabs.children[index].ariaPressed = String(tab.slug === slug)));
+    this.#showTabs(tabs, slug);
     const { chart, card, caption } = panels[slug];
     this.linked.hidden = !tabs.length;
     this.chart.hidden = this.legend.hidden = !chart;
@@ -108,6 +111,26 @@ export class Side {
       this.#timer = 0;
       this.#drawChart();
     }, wait);
+  }
+
+  /**
+   * @param {Picture["tabs"]} tabs
+   * @param {string} slug
+   */
+  #showTabs(tabs, slug) {
+    this.foldsTabs &&= !tabs.slice(TABS_IN_SIGHT).some((tab) => tab.slug === slug);
+    const shown = this.foldsTabs && tabs.length > TABS_IN_SIGHT + 1 ? tabs.slice(0, TABS_IN_SIGHT) : tabs;
+    const unfold = () => {
+      this.foldsTabs = false;
+      this.#showTabs(tabs, this.#slug);
+    };
+    const help = tabs.slice(TABS_IN_SIGHT).map(({ title }) => title).join(", ");
+    refill(this.tabs, [tabs, shown.length], () => [
+      ...shown.map((tab) => button(tab.title, () => this.openTab(tab.slug))),
+      ...(shown === tabs ? [] : [button("More panels", unfold, { label: "More…", help, kind: "more" })]),
+    ]);
+    shown.forEach((tab, index) => (this.tabs.children[index].ariaPressed = String(tab.slug === slug)));
+    this.#slug = slug;
   }
 
   #drawChart() {

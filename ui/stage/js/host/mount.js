@@ -3,7 +3,6 @@
 import { progress } from "../controls/lesson.js";
 import { Notice } from "../controls/notice.js";
 import { draft } from "../controls/table.js";
-import { ghost } from "../draw/plane.js";
 import { Stage } from "../stage.js";
 import { Channel } from "./channel.js";
 import { Line } from "./line.js";
@@ -15,7 +14,6 @@ import { keepStored, kept } from "./storage.js";
  * @param {Promise<unknown>} libraries
  */
 export function start(here, libraries) {
-  Object.assign(ghost, kept?.ghost);
   Object.assign(progress, kept?.progress);
   Object.assign(draft, kept?.draft);
   const channel = new Channel();
@@ -30,7 +28,7 @@ export function start(here, libraries) {
     navigation.follow(line.reply);
   };
   addEventListener("separatrix-present", line.changed);
-  keepStored((isLeaving) => line.reply && { line: line.toKeep(isLeaving), ghost, progress, draft });
+  keepStored((isLeaving) => line.reply && { line: line.toKeep(isLeaving), progress, draft });
   return {
     /** Each of Streamlit's reruns ends here. @param {Component} component */
     hear(component) {
@@ -38,6 +36,8 @@ export function start(here, libraries) {
       const news = channel.hear(component);
       navigation.hear(news);
       line.hear(news);
+      // Once the new page's own parts are there.
+      setTimeout(() => stage.enlarger.follow(), 300);
     },
     /** @param {Component} component */
     async fill({ data: { name }, parentElement }) {

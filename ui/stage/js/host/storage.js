@@ -15,7 +15,7 @@ const LATEST = `separatrix${placeOf(window)}`;
 /** Points that no address holds are kept apart too, so that they outlast a visit to another link. */
 const UNLINKED = `${LATEST}-unlinked`;
 
-/** @typedef {{ line: KeptLine, ghost: object, progress: object, draft: object }} Stored */
+/** @typedef {{ line: KeptLine, progress: object, draft: object }} Stored */
 
 /** @param {string} search */
 const isUnlinked = (search) => new URLSearchParams(search).get("data") === "tab";

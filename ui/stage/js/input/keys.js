@@ -4,6 +4,8 @@ const FIELDS = "input:not([type=checkbox], [type=range]), textarea, select, [con
 const DIALOGS = "dialog, [role=dialog], [role=listbox], [role=menu]";
 const TAKES_ARROWS = "input[type=range], [role=slider], [role=radio], [role=tab], [role=radiogroup]";
 export const CLICKER = ["PageDown", "PageUp"];
+/** In windows, while the mathematics fills the stage. @type {Record<string, number>} */
+const SCROLLS = { PageDown: 0.8, " ": 0.8, PageUp: -0.8 };
 const TAKES_SPACE = "button, summary, input[type=checkbox], [role=switch]";
 
 /** @typedef {{ keys: string[], shown: string, does: string, act: (key: string, shift: boolean) => void }} Shortcut */
@@ -37,8 +39,10 @@ export function keyListener(shortcuts, root) {
     if (!shortcut || event.defaultPrevented || belongsTo(/** @type {Element} */ (event.target), key)) return;
     // Whoever has scrolled on to the text below wants these keys for reading.
     if (root.getBoundingClientRect().bottom < innerHeight / 2) return;
+    const text = root.dataset.large === "mathematics" && document.querySelector(".st-key-mathematics");
     event.preventDefault();
     event.stopPropagation();
+    if (text && key in SCROLLS) return text.scrollBy({ top: SCROLLS[key] * innerHeight, behavior: "smooth" });
     shortcut.act(key, event.shiftKey);
   };
 }

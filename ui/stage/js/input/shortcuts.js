@@ -20,6 +20,8 @@ export function shortcutsOf(stage) {
       key === "PageDown" && stage.reply.hidden ? stage.toggleHidden() : shortcut.act(key, false),
   }));
   const turn = (/** @type {string} */ _, /** @type {boolean} */ back) => stage.send({ type: "turn", back });
+  const keep = (/** @type {string} */ _, /** @type {boolean} */ drops) => (drops ? stage.dropLine() : stage.keepLine());
+  const escape = () => (stage.enlarger.part ? stage.enlarger.toggle(undefined) : backOut());
   return [
     ...steps,
     { keys: [..."123456789"], shown: "1 to 9", does: "Class of new points", act: pickClass },
@@ -29,12 +31,15 @@ export function shortcutsOf(stage) {
     letter("t", "Next panel", () => stage.nextTab()),
     { keys: ["n"], shown: "N  Shift+N", does: "Next or previous method", act: turn },
     letter("o", "Take the verdict's offer", () => stage.screen.side.extras.querySelector("button")?.click()),
-    letter("k", "Keep this line", () => stage.toggleGhost()),
+    { keys: ["k"], shown: "K  Shift+K", does: "Keep this line, or drop one", act: keep },
+    letter("l", "Enlarge the next part", () => stage.enlarger.next()),
+    letter("f", "The picture alone", () => stage.enlarger.toggle("picture")),
+    letter("w", "The mathematics, enlarged", () => stage.enlarger.toggle("mathematics")),
     letter("h", "Hide or reveal the result", () => stage.toggleHidden()),
     letter("p", "Projector mode", () => present(!isPresenting())),
     letter("d", "Dials, in projector mode", toggleDials),
     letter("q", "QR code of this scene", () => stage.share.showQr()),
-    { keys: ["Escape"], shown: "Esc", does: "Leave projector mode", act: backOut },
+    { keys: ["Escape"], shown: "Esc", does: "Shrink, or leave projector mode", act: escape },
     letter("?", "This list", () => showKeys(stage.screen.root, stage.shortcuts)),
   ];
 }

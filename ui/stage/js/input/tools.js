@@ -1,6 +1,7 @@
 // Turns the pointer and the keyboard in the plane into edits.
 
 import { el, releaseFocus } from "../dom.js";
+import { markersOf, ringRadius } from "../draw/markers.js";
 import { follow, newGesture, nudgeOf } from "./drag.js";
 
 /** @typedef {"add" | "brush" | "move" | "erase"} Tool */
@@ -8,6 +9,8 @@ import { follow, newGesture, nudgeOf } from "./drag.js";
 export const hand = { /** @type {Tool} */ tool: "add", label: 0 };
 
 const REACH = { mouse: 9, touch: 20, eraser: 16, brush: 26 };
+const RIM = 4;
+const DOUBLE_CLICK_MS = 400;
 const SPRAY_MS = 45;
 const KEYBOARD_HELP = "The plane. Arrow keys move the cursor, and Enter uses the chosen tool.";
 
@@ -17,6 +20,8 @@ export class Tools {
   #cursorAt;
   /** What the keyboard has picked up. @type {((pixel: Spot) => void) | undefined} */
   #carrying;
+  /** @type {PointerEvent | undefined} */
+  #lastClick;
 
   /**
    * @param {import("../draw/plane.js").Plane} plane
@@ -36,11 +41,7 @@ export class Tools {
     surface.onblur = () => (this.#carrying = undefined);
     surface.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     surface.addEventListener("touchstart", (event) => this.#touch(event), { passive: false });
-    plane.handles.clicked = (event) => {
-      const pixel = this.figure.pixelOf(event);
-      if (hand.tool === "add") this.#add([pixel]);
-      if (hand.tool === "erase") this.#erase(pixel, newGesture());
-    };
+    plane.handles.clicked = (event) => hand.tool === "erase" && this.#erase(this.figure.pixelOf(event), newGesture());
   }
 
   /** @param {PointerEvent} down */
@@ -56,8 +57,16 @@ export class Tools {
     follow(this.plane.surface, down, {
       slack: drag ? 4 : 9,
       move: (event) => (drag ? drag(this.figure.pixelOf(event)) : pan(event)),
-      click: () => hand.tool === "add" && this.#add([pixel]),
+      click: () => hand.tool === "add" && this.#isFirstClick(down) && this.#add([pixel]),
     });
+  }
+
+  /** A double click is meant as one. @param {PointerEvent} down */
+  #isFirstClick(down) {
+    const last = this.#lastClick;
+    this.#lastClick = down;
+    if (!last || down.timeStamp - last.timeStamp > DOUBLE_CLICK_MS) return true;
+    return Math.hypot(down.clientX - last.clientX, down.clientY - last.clientY) > REACH.mouse / 2;
   }
 
   /** A finger on an empty spot scrolls the page. Anywhere else it edits. @param {TouchEvent} event */
@@ -124,12 +133,18 @@ export class Tools {
 
   /** @param {Spot} pixel @param {string} pointerType */
   #nearest([left, top], pointerType) {
-    let best;
-    let reach = (pointerType === "mouse" ? REACH.mouse : REACH.touch) * this.plane.look.scale;
-    for (const point of this.plane.points) {
+    const { points, picture, frame, look } = this.plane;
+    const least = (pointerType === "mouse" ? REACH.mouse : REACH.touch) * look.scale;
+    let [best, nearest] = [/** @type {Point | undefined} */ (undefined), Infinity];
+    const distanceTo = (/** @type {Point} */ point) => {
       const [x, y] = this.figure.toPixel([point.x, point.y]);
-      const distance = Math.hypot(x - left, y - top);
-      if (distance <= reach) [best, reach] = [point, distance];
+      return Math.hypot(x - left, y - top);
+    };
+    if (!points.some((point) => distanceTo(point) < 3 * least)) return undefined;
+    // A point can be held by all that is drawn of it, its ring too.
+    for (const marker of markersOf(points, picture, frame?.marks, look)) {
+      const [distance, drawn] = [distanceTo(marker), marker.ringed ? ringRadius(marker) : marker.radius];
+      if (distance < nearest && distance <= Math.max(least, drawn + RIM)) [best, nearest] = [marker, distance];
     }
     return best;
   }
@@ -158,7 +173,7 @@ export class Tools {
     const [width, height] = this.figure.pixelSize;
     return (/** @type {PointerEvent} */ event) => {
       const [dx, dy] = [(down.clientX - event.clientX) * width, (event.clientY - down.clientY) * height];
-      this.plane.view([left + dx, right + dx, bottom + dy, top + dy]);
+      this.plane.zoomTo([left + dx, right + dx, bottom + dy, top + dy]);
     };
   }
 

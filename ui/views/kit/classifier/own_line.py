@@ -75,7 +75,7 @@ def own_panel(view: ClassifierView, objective: Objective | None, remark: str, *e
     return Panel(
         card=card(t"Your line: {written}", CardTable(["", "Yours", "The fit"], rows), remark),
         caption="Your line lies outside the picture." if spots is None else ADVICE,
-        plane=[*extras, line(line_path(coef, view.cut), "", ACCENT, 2, "dash")],
+        plane=[*extras, line(line_path(coef, view.cut), "", ACCENT, 2, "dash").keepable()],
         handles=[] if spots is None else [handle_for(OWN_LINE, "Your line", spots)],
     )
 
