@@ -24,7 +24,7 @@ from tests.scene.scenes import (
 )
 from ui.scene import edits
 from ui.scene.link import LONGEST_QUERY, links_to, points_query
-from ui.scene.options import Choice, Number, Numbers, Several, Switch
+from ui.scene.options import Choice, Line, Number, Numbers, Several, Switch
 from ui.scene.packing import MOST_PACKED_POINTS, pack
 from ui.scene.points import MOST_POINTS, SceneError
 from ui.scene.scene import Scene
@@ -47,6 +47,8 @@ def values_of(kind):
             return st.sampled_from(list(kind.choices))
         case Number():
             return (st.integers if isinstance(kind.low, int) else st.floats)(kind.low, kind.high)
+        case Line():
+            return st.tuples(*[st.floats(-1e50, 1e50)] * 3).filter(lambda coef: any(coef[1:]))
         case Numbers():
             return st.lists(st.floats(kind.low, 1e50), max_size=kind.most)
 

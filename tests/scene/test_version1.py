@@ -15,6 +15,11 @@ from ui.views.catalogue import TABLES
 
 FOLDER = Path(__file__).with_name("version1")
 LINKS, NAMED = (json.loads((FOLDER / name).read_bytes()) for name in ("links.json", "named.json"))
+# Sources that were added later.
+NAMED |= {
+    "data=gaussians": "200 efc65d0cef862c79",
+    "data=gaussians&mu=0,0,1,1,5,0&sigma=0.01,0,0,2&sizes=5,9,2&seed=7": "16 31f7701284fd5706",
+}
 EXACT = [(1.5, 2, 0), (-3, 0.25, 2), (0.30000000000000004, -1e-9, 2)]
 START = {"perceptron.rate": 0.5, "perceptron.start": (1, -2, 0.5)}
 

@@ -88,7 +88,7 @@ def test_every_page_exports_its_numbers_and_every_frame(page):
     assert list(rows_of(tab.export("steps"))[0]) == list(view.step_table())
     picture = picture_in(tab.export("animation"))
     assert [frame["step"] for frame in picture["frames"]] == view.steps
-    assert set(picture["panels"]) == set(view.tabs) - {"own", "start"}
+    assert set(picture["panels"]) == set(view.tabs) - {"own", "start", "responsibilities"}
 
 
 @pytest.mark.parametrize("page", PAGES)

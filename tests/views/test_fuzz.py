@@ -29,7 +29,7 @@ SCENES = int(os.environ.get("SEPARATRIX_FUZZ", "20"))
 
 def some_points(dice):
     if dice.random() < 0.35:
-        return load(dice.choice([*SIMULATORS, "iris", "empty"]), n=dice.choice([1, 3, 8, 40]))
+        return load(dice.choice([*SIMULATORS, "gaussians", "iris", "empty"]), n=dice.choice([1, 3, 8, 40]))
     numbers = np.random.RandomState(dice.randrange(2**31))
     n = dice.choice([2, 3, 4, 6, 12, 40])
     x = numbers.randint(-2, 3, (n, 2)) if dice.random() < 0.5 else numbers.normal(size=(n, 2))

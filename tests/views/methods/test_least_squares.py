@@ -21,17 +21,17 @@ def test_masking_is_named_and_the_offer_cures_it():
 
 def test_the_matrices():
     # Of FOUR. The normal equations, solved apart from the engine, give β̂.
-    given, solved = slots(panel_of(view_of("least_squares", FOUR), "matrices").card)
+    given, gram, estimate = slots(panel_of(view_of("least_squares", FOUR), "matrices").card)
     x, y = np.array([[1, 2, 1], [1, 3, 3], [1, -1, 0], [1, 0, -2]]), np.eye(2)[[0, 0, 1, 1]]
     assert numbers_in(" ".join(given)) == [*x.ravel(), *y.ravel()]
-    assert solved[:9] == ["4", "4", "2", "4", "14", "11", "2", "11", "14"]
-    assert numbers_in(" ".join(solved[9:])) == pytest.approx(
+    assert gram == ["4", "4", "2", "4", "14", "11", "2", "11", "14"]
+    assert numbers_in(" ".join(estimate)) == pytest.approx(
         np.linalg.solve(x.T @ x, x.T @ y).ravel(), rel=5e-3
     )
 
 
 def test_large_matrices_show_their_first_and_last_rows_and_columns():
     view = view_of("least_squares", load("clusters", groups=8), quadratic=True)
-    given, solved = slots(panel_of(view, "matrices").card)
-    assert len(given) == len(solved) == 32 and {"⋮", "⋯"} <= set(given)
+    given, gram, estimate = slots(panel_of(view, "matrices").card)
+    assert len(given) == len(gram + estimate) == 32 and {"⋮", "⋯"} <= set(given)
     assert numbers_in(given[13]) == [view.points.x[-1, 0]]

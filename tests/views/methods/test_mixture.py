@@ -78,7 +78,7 @@ def test_a_starting_pi_that_does_not_fit_is_named(weights):
 def test_the_table_of_responsibilities_says_where_it_stops():
     view = view_of("mixture", load("line", n=1000), panel="responsibilities")
     assert len(card_at(view, 1).rows[0].rows) == 300
-    assert "the first 300 of 1,000 points" in view.open_panel()[1].caption
+    assert "the first 300 of 1,000 points" in card_at(view, 1).title
 
 
 def test_a_subscript_numbers_the_component_and_not_the_column():

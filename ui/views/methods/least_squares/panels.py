@@ -28,10 +28,11 @@ def design(view: ClassifierView) -> Array:
 def _matrices(view: ClassifierView) -> Panel:
     data, x = view.data, design(view)
     given = matrices({"X": x, "Y": data.y[:, None] == np.arange(data.classes)}, view.spot_digits)
-    solved = matrices({r"X^T\!X": x.T @ x, r"\hat\beta": data.tidy(view.model.coef).T}, view.spot_digits - 1)
-    title = t"X has a row for each of {data.used:point|points}, Y a column for each class"
+    gram = matrices({r"X^T\!X": x.T @ x}, view.spot_digits)
+    estimate = matrices({r"\hat\beta": data.tidy(view.model.coef).T}, view.spot_digits)
     return Panel(
-        card=card(title, given, solved), caption="The whole matrices are under “The numbers”, below."
+        card=card(t"For {data.used:point|points} in {data.classes} classes", given, gram, estimate),
+        caption="The whole matrices are under “The numbers”, below.",
     )
 
 

@@ -69,11 +69,16 @@ def responsibility_card(view: MixtureView, step: int) -> Card | None:
     ]
     head = ["i", "xᵢ", *(f"γ̂ᵢ{sub(j + 1)}" for j in range(view.values["k"]))]
     colours = [CLASS_COLOURS[j] for j in gamma.argmax(axis=1)]
-    return card(t"The responsibilities from E step {iteration}", CardTable(head, rows, colours))
+    listed, used = len(rows), view.data.used
+    return card(
+        t"Responsibilities from E step {iteration}: all {used:point|points}"
+        if listed == used
+        else t"Responsibilities from E step {iteration}: the first {listed} of {used} points",
+        CardTable(head, rows, colours),
+    )
 
 
 def _every_gamma(view: MixtureView) -> Panel:
-    listed, used = len(_listed(view)), view.data.used
     along, column = _listed(view)[:, 0], Name(view.points.columns[view.data.axis or 0])
 
     def spots(step: int) -> list[Trace]:
@@ -82,13 +87,8 @@ def _every_gamma(view: MixtureView) -> Panel:
             for j, gamma in enumerate(_responsibilities(view, step).T)
         ]
 
-    caption = (
-        t"The table above has all {used:point|points}, at the step shown."
-        if listed == used
-        else t"These are the first {listed} of {used} points. Export, in the sidebar, has them all."
-    )
     chart = Chart(Axis.holding(shown(column), along), Axis("γ̂ᵢ", -0.05, 1.05), moving=spots)
-    return Panel(chart, caption=say(caption))
+    return Panel(chart, caption="The rows of the table above. Export, in the sidebar, has every point.")
 
 
 def _nodes(view: MixtureView) -> Array:
