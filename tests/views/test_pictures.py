@@ -1,3 +1,6 @@
+import base64
+from xml.etree import ElementTree
+
 import plotly.graph_objects as go
 import pytest
 
@@ -59,6 +62,7 @@ def test_a_reply_stays_small(page):
     assert size(200, film=True) < 180_000 and size(2000, film=True) < 300_000
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_every_page_has_a_thumbnail(page):
-    assert len(thumbnail(page)) > 1000
+def test_every_page_has_a_thumbnail_of_its_own():
+    pictures = {base64.b64decode(thumbnail(page).partition(",")[2]).decode() for page in PAGES}
+    assert len(pictures) == len(PAGES)
+    assert all(len(ElementTree.fromstring(svg)) > 2 and "nan" not in svg for svg in pictures)
