@@ -88,7 +88,7 @@ def _every_gamma(view: MixtureView) -> Panel:
         ]
 
     chart = Chart(Axis.holding(shown(column), along), Axis("γ̂ᵢ", -0.05, 1.05), moving=spots)
-    return Panel(chart, caption="The rows of the table above. Export, in the sidebar, has every point.")
+    return Panel(chart, caption="The rows of the table above. Export, under “Share”, has every point.")
 
 
 def _nodes(view: MixtureView) -> Array:
