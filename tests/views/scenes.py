@@ -1,6 +1,7 @@
 """Builds views without a server, and reads what they would put on screen."""
 
 import re
+from collections import Counter
 from unicodedata import normalize
 
 import numpy as np
@@ -76,6 +77,14 @@ def sent(view, film=True):
     return orjson.loads(encode(picture(view, film=film, every_panel=True)))
 
 
+def at_rest(frame):
+    return {key: value for key, value in frame.items() if key != "beats"}
+
+
+def in_legend(styles):
+    return [style for style in styles if style["name"] and "label" not in style.get("meta", {})]
+
+
 def cards_of(shown):
     cards = [each["card"] for each in (*shown["frames"], *shown["panels"].values())]
     return [card for card in cards if card]
@@ -102,6 +111,11 @@ def assert_sound(shown):
         assert {slug: len(xy) for slug, xy in frame["panels"].items()} == {
             slug: len(chart["moving"]) for slug, chart in charts.items()
         }
+    parts = Counter(style.get("meta", {}).get("part") for style in shown["plane"]["moving"])
+    for beat in (beat for frame in shown["frames"] for beat in frame.get("beats", [])):
+        assert not NOT_A_NUMBER.search(beat["caption"])
+        for part, paths in (*beat.get("via", {}).items(), *beat.get("start", {}).items()):
+            assert len(paths) == parts[part] or part == "downhill"  # that one is a chart's
     for row in (row for card in cards_of(shown) for row in card["rows"] if "tex" in row):
         assert {int(slot) for slot in re.findall(r"@(\d+)", row["tex"])} == set(range(len(row["slots"])))
 

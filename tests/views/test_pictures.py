@@ -4,7 +4,17 @@ from xml.etree import ElementTree
 import plotly.graph_objects as go
 import pytest
 
-from tests.views.scenes import GALLERY, assert_sound, gallery_view, panel_of, plane_at, sent, view_of
+from tests.views.scenes import (
+    GALLERY,
+    assert_sound,
+    at_rest,
+    gallery_view,
+    in_legend,
+    panel_of,
+    plane_at,
+    sent,
+    view_of,
+)
 from ui.files.thumbnails import thumbnail
 from ui.scene.sources import load
 from ui.stage.payload import encode, picture
@@ -38,13 +48,13 @@ def test_every_trace_is_plotly_and_every_frame_has_the_same_ones(page, data, opt
 @pytest.mark.parametrize(("page", "data", "options"), GALLERY)
 def test_an_edit_gets_the_last_frame_of_the_film(page, data, options):
     film = sent(gallery_view(page, data, options))["frames"]
-    assert sent(gallery_view(page, data, options), film=False)["frames"] == film[-1:]
+    assert sent(gallery_view(page, data, options), film=False)["frames"] == [at_rest(film[-1])]
 
 
 @pytest.mark.parametrize(("page", "data", "options"), GALLERY)
 def test_no_two_markers_in_the_legend_look_the_same(page, data, options):
     shown = sent(gallery_view(page, data, options), film=False)
-    markers = [style["marker"] for style in shown["plane"]["moving"] if style["name"] and "marker" in style]
+    markers = [style["marker"] for style in in_legend(shown["plane"]["moving"]) if "marker" in style]
     looks = [(marker["color"], marker["symbol"]) for marker in markers] + [("#d1293d", "circle-open")]
     assert len(set(looks)) == len(looks)
 

@@ -3,6 +3,7 @@
 import base64
 import math
 from collections.abc import Mapping, Sequence
+from itertools import starmap, zip_longest
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import orjson
 
 from engine.run import Array
 
-from ..views.kit.beats import Beat, Shapes
+from ..views.kit.beats import Beat
 from ..views.kit.cards import Card, CardTable, Formula, Verdict, prompt
 from ..views.kit.panels import Axis, Chart, Handle, Panel
 from ..views.kit.text import say
@@ -20,6 +21,7 @@ from ..views.view import View
 type Plain = dict[str, Any]
 # A path with more vertices than this is rounded. Lines stay exact, so that a kept one survives any zoom.
 EXACT_VERTICES = 8
+INSET_GRAIN = np.array([[1e3], [1e3]])
 RINGS = "Mistake"  # the legend's name for a ringed point
 HIDDEN = prompt("The result is hidden. What do you expect to see?")
 
@@ -72,6 +74,10 @@ def _chart_grain(chart: Chart) -> Array:
 def _short(xy: Array, grain: Array) -> Array:
     """Rounded to a fraction of a pixel, which takes a third of the bytes of 17 digits."""
     return xy if xy.shape[1] <= EXACT_VERTICES else np.rint(xy * grain) / grain
+
+
+def _in_plane(trace: Trace, grain: Array) -> Array:
+    return _short(trace.xy, INSET_GRAIN if "inset" in trace.style.get("meta", ()) else grain)
 
 
 def _contiguous(array: object) -> Array:
@@ -135,6 +141,7 @@ def _panel(panel: Panel, steps: Sequence[int], grain: Array) -> Plain:
         "chart": panel.chart and _chart(panel.chart, steps[-1]),
         "card": panel.card and _card(panel.card),
         "caption": panel.caption,
+        "ofResult": panel.is_of_result(steps),
         "plane": _traces(panel.plane, grain),
         "handles": _handles(panel.handles),
     }
@@ -171,13 +178,19 @@ def _frames(
     surfaces = {slug: chart.surface.heights for slug, chart, _ in charts if chart.surface}
     final_heights = {slug: heights(view.steps[-1]) for slug, heights in surfaces.items()}
 
-    def frame(step: int, plane: list[Trace]) -> Plain:
+    def changed(trace: Trace, old: Trace | None) -> Array | None:
+        is_repeat = old is not None and trace.xy is old.xy and trace.xy.shape[1] > EXACT_VERTICES
+        return None if is_repeat else _in_plane(trace, grain)
+
+    def frame(step: int, plane: list[Trace], before: list[Trace]) -> Plain:
+        if step == steps[-1]:  # it is the same as in an edit's answer
+            before = []
         # Where steps are left out, no one step leads here.
         beats = view.method.beats(view, step) if step - 1 in steps else []
         return {
             "step": step,
             "name": say(view.method.step_name(view, step)),
-            "plane": [_short(xy, grain) for _, xy in plane],
+            "plane": list(starmap(changed, zip_longest(plane, before))),
             "panels": {
                 slug: [_short(xy, fine) for _, xy in chart.moving(step)] for slug, chart, fine in charts
             },
@@ -191,26 +204,30 @@ def _frames(
             **({"beats": [_beat(beat, grain) for beat in beats]} if beats else {}),
         }
 
-    return list(map(frame, steps, planes, strict=True))
+    return list(map(frame, steps, planes, [[], *planes[:-1]], strict=True))
 
 
 def _beat(beat: Beat, grain: Array) -> Plain:
-    def shapes(parts: Shapes) -> Plain:
-        return {part: [_short(xy, grain) for xy in paths] for part, paths in parts.items()}
+    def shapes(traces: Sequence[Trace]) -> Plain:
+        parts: Plain = {}
+        for trace in traces:
+            parts.setdefault(trace.style["meta"]["part"], []).append(_in_plane(trace, grain))
+        return parts
 
-    return beat._asdict() | {
+    fields = beat._asdict() | {
         "caption": say(beat.caption),
         "via": shapes(beat.via),
         "start": shapes(beat.start),
         "marks": beat.marks and _marks(beat.marks),
     }
+    return {key: value for key, value in fields.items() if value}
 
 
 def _marks(marks: Marks) -> Plain:
     return {
         "rings": None if marks.rings is None else _bytes(np.packbits(marks.rings)),
         "sizes": None if marks.sizes is None else _bytes(marks.sizes),
-        "paint": None if marks.paint is None else _bytes(marks.paint),
+        "shares": None if marks.shares is None else _bytes(marks.shares),
     }
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import orjson
 import pytest
 
-from tests.views.scenes import unfinished_view, view_of
+from tests.views.scenes import at_rest, unfinished_view, view_of
 from ui.scene.sources import load
 from ui.stage.payload import encode, picture
 from ui.views.catalogue import PAGES
@@ -27,7 +27,7 @@ def test_a_film_is_the_same_after_an_edits_answer_and_ends_on_it(page, tab):
     picture(view, film=False)["notes"].append("The shell may add a note.")
     answer, film = shown(view, film=False), shown(view, film=True)
     assert film == shown(view_of(page, panel=tab), film=True)
-    assert film | {"frames": film["frames"][-1:]} == answer
+    assert film | {"frames": [at_rest(film["frames"][-1])]} == answer
     assert [frame["step"] for frame in film["frames"]] == view.steps
 
 

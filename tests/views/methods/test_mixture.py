@@ -7,6 +7,7 @@ import pytest
 
 from tests.views.scenes import (
     card_at,
+    in_legend,
     numbers_in,
     own_points,
     plane_at,
@@ -43,9 +44,9 @@ def test_a_collapsed_component_is_drawn_as_a_thin_spike():
 def test_eight_components_have_a_short_legend_and_their_own_shapes(data):
     shown = sent(view_of("mixture", load(data), k=8, steps=3))
     plane = shown["plane"]
-    assert len({each["name"] for each in plane["moving"] + plane["handles"]} - {""}) <= 5
+    assert len({each["name"] for each in in_legend(plane["moving"] + plane["handles"])}) <= 5
     symbols = [style["marker"]["symbol"] for style in plane["moving"] if "marker" in style]
-    assert symbols[:8] == list(CLASS_SYMBOLS[:8])
+    assert symbols[1:9] == list(CLASS_SYMBOLS[:8])
     for frame in shown["frames"]:
         (rows,) = (row["rows"] for row in frame["card"]["rows"] if "head" in row)
         assert len(rows) == 4 and set(CLASS_GLYPHS) <= set("".join(words_of(rows)))

@@ -29,7 +29,9 @@ def test_a_batch_update_adds_every_mistake():
 
 def test_the_perceptrons_arrows_stay_in_the_picture():
     view = view_of("perceptron")
-    arrows = [trace for step in view.steps for trace in plane_at(view, step) if "β" in trace.style["name"]]
+    traces = [trace for step in view.steps for trace in plane_at(view, step)]
+    traces += [view.method.beats(view, step)[-3].via[0] for step in view.steps[1:]]
+    arrows = [trace for trace in traces if trace.style["name"] in ("Normal", "Update")]
     ends = np.hstack([trace.xy[:, :2] for trace in arrows]).T
     assert len(ends) > 40 and Box(*np.add(view.home, [-1e-9, 1e-9, -1e-9, 1e-9])).contains(ends).all()
 

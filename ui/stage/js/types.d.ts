@@ -15,7 +15,15 @@ type Grid = { head: string[]; rows: string[][]; colours: string[]; marked: numbe
 type Row = { text: string } | { tex: string; slots: string[] } | Grid;
 type Card = { title: string; rows: Row[] };
 type Chart = { x: Axis; y: Axis; still: Trace[]; moving: Style[]; handles: Handle[]; surface: Style | null };
-type Panel = { chart: Chart | null; card: Card | null; caption: string; plane: Trace[]; handles: Handle[] };
+type Panel = {
+  chart: Chart | null;
+  card: Card | null;
+  caption: string;
+  /** It would give away the end of a run that is being stepped. */
+  ofResult: boolean;
+  plane: Trace[];
+  handles: Handle[];
+};
 type PointClass = { name: string; colour: string; symbol: string; legend: string | null };
 /** `row` is the point's place in the picture's points, or -1 if the server has not seen it yet. */
 type Point = { x: number; y: number; label: number; row: number };
@@ -23,6 +31,7 @@ type Point = { x: number; y: number; label: number; row: number };
 type Frame = {
   step: number;
   name: string;
+  /** A long path that the frame before has too travels as null, and the screen fills it in. */
   plane: Path[];
   panels: Record<string, Path[]>;
   /** Where a chart's surface differs from its final one. */
@@ -30,11 +39,11 @@ type Frame = {
   card: Card;
   marks: Marks;
   /** The way here from the frame before. */
-  beats?: Beat[];
+  beats?: Partial<Beat>[];
 };
 
-/** Base64: a bit, a byte, and four bytes a point. */
-type Marks = { rings: string | null; sizes: string | null; paint: string | null };
+/** Base64: a bit, a byte, and a byte for each colour, for each point. */
+type Marks = { rings: string | null; sizes: string | null; shares: string | null };
 
 /** See ../../views/kit/beats.py. */
 type Beat = {
@@ -44,6 +53,7 @@ type Beat = {
   start: Record<string, Path[]>;
   marks: Marks | null;
   front: string;
+  faint: boolean;
   seconds: number;
 };
 

@@ -71,6 +71,11 @@ class Panel:
     caption: str = ""
     plane: Sequence[Trace] = ()
     handles: Sequence[Handle] = ()
+    sets_up: bool = False  # it is about the run's start, and says nothing of its end
+
+    def is_of_result(self, steps: Sequence[int]) -> bool:
+        """If so, it is covered while the run is stepped."""
+        return not (self.sets_up or (self.chart and self.chart.moving(steps[-1])))
 
 
 def series(
@@ -81,15 +86,20 @@ def series(
     name: str = "",
     step_title: str = "Step",
     include: ArrayLike = (),
+    steps_each: int = 1,
 ) -> Chart:
-    """A value by step, with a dot on the step shown. The axis holds `values` and `include`, not `others`."""
+    """A value by step, with a dot on the step shown. The axis holds `values` and `include`, not `others`.
+
+    `steps_each` is how many of the player's steps make one of these.
+    """
     curve = path(steps, values)
     at = dict(zip(steps, curve[1], strict=True))
     trace = line(curve, name, INK, 2)
+    traces = *others, trace.dotted(5) if len(steps) <= 30 else trace
     return Chart(
         Axis.holding(step_title, steps, [0, 1], whole=True),
         Axis.holding(title, curve[1], include),
-        [each.unfolding() for each in (*others, trace.dotted(5) if len(steps) <= 30 else trace)],
+        [each.unfolding(None if steps_each == 1 else steps_each * each.xy[0]) for each in traces],
         lambda step: [now(through((step, at[step])))],
     )
 

@@ -1,6 +1,5 @@
 """Colours, and builders for the Plotly traces that views draw with."""
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -52,6 +51,9 @@ class Trace(NamedTuple):
     def styled(self, **changes: Any) -> Trace:
         return Trace(self.style | changes, self.xy)
 
+    def at(self, xy: Array) -> Trace:
+        return Trace(self.style, xy)
+
     def _with(self, **meta: Any) -> Trace:
         return self.styled(meta=self.style.get("meta", {}) | meta)
 
@@ -71,9 +73,9 @@ class Trace(NamedTuple):
         """As `eased`, for a line or an area along one, which keeps its size however far it turns."""
         return self._with(ease="turn")
 
-    def unfolding(self, steps: Sequence[int] | None = None) -> Trace:
+    def unfolding(self, steps: ArrayLike | None = None) -> Trace:
         """A chart's vertices appear as the run reaches their `steps`, which are their x unless given."""
-        return self._with(steps="x" if steps is None else list(steps))
+        return self._with(steps="x" if steps is None else np.ravel(steps).tolist())
 
     def inset(self) -> Trace:
         """Its coordinates run from 0 to 1 across a small picture in a corner of the plane."""
@@ -89,11 +91,11 @@ class Trace(NamedTuple):
 
 
 class Marks(NamedTuple):
-    """How the drawn points look at one step. `paint` is (m, 4): red, green, blue and the shape's code."""
+    """How the drawn points look at one step. `shares` is (m, k): how many slices of each class's colour."""
 
     rings: Array | None = None
     sizes: Array | None = None
-    paint: Array | None = None
+    shares: Array | None = None
 
 
 def path(x: ArrayLike, y: ArrayLike) -> Array:
@@ -103,6 +105,11 @@ def path(x: ArrayLike, y: ArrayLike) -> Array:
 def through(*spots: ArrayLike) -> Array:
     """The path through the given (x, y) spots."""
     return np.array(spots, dtype=float).reshape(-1, 2).T
+
+
+def spokes(hub: Array, spots: Array) -> Array:
+    """The path from one spot to each of the (m, 2) others."""
+    return np.stack(np.broadcast_arrays(hub, spots, np.nan), axis=1).reshape(-1, 2).T
 
 
 def line(xy: Array, name: str = "", colour: str = INK, width: float = 2.5, dash: str = "solid") -> Trace:
@@ -142,3 +149,8 @@ def arrow(tail: complex, tip: complex, barb: float, name: str = "", colour: str 
     spots = [tail, tip, complex(np.nan, np.nan), tip + back * BARB, tip, tip + back / BARB]
     xy = np.array([[spot.real for spot in spots], [spot.imag for spot in spots]])
     return line(xy, name, colour, 3).eased()
+
+
+def tail_of(trace: Trace) -> Trace:
+    """Its first spot, from which a beat can let it grow."""
+    return trace.at(trace.xy[:, :1])

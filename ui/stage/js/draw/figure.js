@@ -152,8 +152,9 @@ export class Figure {
   /**
    * @param {Trace[]} traces
    * @param {Look} look
+   * @param {Point[]} points that labels avoid
    */
-  drawOver(traces, look) {
+  drawOver(traces, look, points = []) {
     const { margin, innerWidth, innerHeight } = this;
     this.#draw(this.over, [], {
       ...this.layout(look, false),
@@ -161,8 +162,9 @@ export class Figure {
       yaxis: { range: [margin.t + innerHeight, margin.t], visible: false },
       shapes: shapesOf(traces, (spot) => this.toPixel(spot), look),
     });
+    restack(this.over);
     this.#traces = traces;
-    this.labels = this.visible ? labelsOf(traces, this, look) : [];
+    this.labels = this.visible ? labelsOf(traces, this, look, points) : [];
     refill(this.names, [this.labels, look.paper], () => labelElements(this.labels, look));
   }
 
@@ -188,6 +190,13 @@ export class Figure {
     this.#drawn.set(layer, key);
     window.Plotly.react(layer, data, layout, CONFIG);
   }
+}
+
+/** Plotly puts each shape that it has redrawn on top of those that it left alone. @param {HTMLElement} layer */
+function restack(layer) {
+  const shapes = [...layer.querySelectorAll(".shapelayer > [data-index]")];
+  const sorted = shapes.toSorted((a, b) => Number(a.getAttribute("data-index")) - Number(b.getAttribute("data-index")));
+  if (sorted.some((shape, at) => shape !== shapes[at])) shapes[0].parentElement?.append(...sorted);
 }
 
 /**

@@ -11,6 +11,9 @@ import { piecesOf } from "./shapes.js";
 const ACROSS = [0.9, 0.1, 0.8, 0.2, 0.7, 0.3, 0.6, 0.4, 0.5];
 const WITHIN = [0.5, 0.75, 0.25, 0.9, 0.1, 0.62, 0.38];
 const AROUND = [[1, -1], [-1, -1], [1, 1], [-1, 1], [1, 0], [-1, 0], [0, -1], [0, 1]];
+const MOST_AVOIDED = 400;
+// In square pixels of overlap: covering a point, and jumping to another place.
+const [POINT_COST, JUMP_COST] = [40, 70];
 
 /** Boxes are in pixels here, so their third number is the upper edge. @type {(a: Box, b: Box) => number} */
 const overlap = (a, b) =>
@@ -20,12 +23,26 @@ const overlap = (a, b) =>
 export const holds = ([left, right, top, bottom], [x, y]) => left <= x && x <= right && top <= y && y <= bottom;
 
 /**
+ * The pixels of enough points to tell where the plane is crowded.
+ * @param {Point[]} points
+ * @param {import("./figure.js").Figure} figure
+ */
+export function someOf(points, figure) {
+  // An odd stride, since simulated classes alternate.
+  const stride = Math.ceil(points.length / MOST_AVOIDED) | 1;
+  return points.filter((_, at) => at % stride === 0).map(({ x, y }) => figure.toPixel([x, y]));
+}
+
+/**
+ * A label stays near where the figure had it, unless another place is clearly better.
  * @param {Trace[]} traces
  * @param {import("./figure.js").Figure} figure
  * @param {Look} look
+ * @param {Point[]} points
  * @returns {Label[]}
  */
-export function labelsOf(traces, figure, look) {
+export function labelsOf(traces, figure, look, points) {
+  const crowd = someOf(points, figure);
   const { l, t } = figure.margin;
   const inside = /** @type {Box} */ ([l, l + figure.innerWidth, t, t + figure.innerHeight]);
   const pixelsOf = (/** @type {Trace} */ { xy }) => piecesOf(xy, (spot) => figure.toPixel(spot));
@@ -50,9 +67,12 @@ export function labelsOf(traces, figure, look) {
       return /** @type {Box} */ ([u - half[0], u + half[0], v - half[1], v + half[1]]);
     });
     const taken = [...(style.meta.inset ? [] : reserved), ...labels.map(({ box }) => box)];
+    const before = figure.labels.filter((label) => label.text === text);
     const costs = boxes.map((box) => {
+      const covered = style.meta.inset ? 0 : crowd.filter((pixel) => holds(box, pixel)).length;
+      const jump = Math.min(JUMP_COST, ...before.map((old) => Math.hypot(old.box[0] - box[0], old.box[2] - box[2])));
       const outside = overlap(box, box) - overlap(box, inside);
-      return taken.reduce((sum, other) => sum + overlap(box, other), 4 * outside);
+      return taken.reduce((sum, other) => sum + overlap(box, other), 4 * outside + POINT_COST * covered + jump);
     });
     const box = boxes[costs.indexOf(Math.min(...costs))];
     if (box) labels.push({ text, colour: tint(colourOf(style), look), part, opacity: 2 * fade - 1, size, box });

@@ -4,7 +4,11 @@ import { ALERT, MUTED, tint } from "./look.js";
 import { symbolPath } from "./symbols.js";
 
 /** @typedef {import("./look.js").Look} Look */
-/** @typedef {Point & { colour: string, symbol: string, radius: number, faint: boolean, ringed: boolean }} Marker */
+/** @typedef {{ colour: string, share: number }} Slice */
+/** @typedef {Point & { slices: Slice[], symbol: string, radius: number, faint: boolean, ringed: boolean }} Marker */
+
+// A point that is split between colours is a disc, and larger, so that its slices can be seen.
+const SPLIT_SIZE = 1.45;
 
 /** @param {string | null | undefined} text */
 const bytesOf = (text) => (text ? atob(text) : "");
@@ -16,21 +20,37 @@ const bytesOf = (text) => (text ? atob(text) : "");
  * @param {Look} look
  * @returns {Marker[]}
  */
-export function markersOf(points, { classes, plane }, marks, look) {
-  const [rings, sizes, paint] = [marks?.rings, marks?.sizes, marks?.paint].map(bytesOf);
+export function markersOf(points, { classes, plane, points: fitted }, marks, look) {
+  const [rings, sizes, shares] = [marks?.rings, marks?.sizes, marks?.shares].map(bytesOf);
+  const colours = classes.slice(0, shares.length / fitted.x.length);
   const base = look.scale * (points.length > 2500 ? 2.2 : points.length > 600 ? 3 : points.length > 80 ? 4.2 : 5.5);
   const plain = { colour: tint(MUTED, look), symbol: "circle", legend: "" };
   return points.map(({ x, y, label, row }) => {
     const own = plane.labelled ? classes[label] : plain;
-    let { colour, symbol } = own;
-    if (paint && row >= 0) {
-      const byte = (/** @type {number} */ part) => paint.charCodeAt(4 * row + part);
-      [colour, symbol] = [`rgb(${byte(0)},${byte(1)},${byte(2)})`, classes[byte(3)].symbol];
+    let [slices, symbol] = [[{ colour: own.colour, share: 1 }], own.symbol];
+    if (shares && row >= 0) {
+      const all = colours.map((each, code) => ({ ...each, share: shares.charCodeAt(colours.length * row + code) }));
+      const held = all.filter(({ share }) => share);
+      [slices, symbol] = [held, held.length === 1 ? held[0].symbol : "circle"];
     }
-    const radius = base + (sizes && row >= 0 ? (look.scale * sizes.charCodeAt(row)) / 40 : 0);
+    const grown = sizes && row >= 0 ? (look.scale * sizes.charCodeAt(row)) / 40 : 0;
+    const radius = base * (slices.length > 1 ? SPLIT_SIZE : 1) + grown;
     const ringed = row >= 0 && Boolean(rings.charCodeAt(row >> 3) & (128 >> (row & 7)));
-    return { x, y, label, row, colour, symbol, radius, ringed, faint: row >= 0 && own.legend === null };
+    return { x, y, label, row, slices, symbol, radius, ringed, faint: row >= 0 && own.legend === null };
   });
+}
+
+/** The paths that make up a marker, each with its colour. @param {Marker} marker */
+export function fillsOf({ slices, symbol, radius }) {
+  if (slices.length === 1) return [{ d: symbolPath(symbol, radius), fill: slices[0].colour }];
+  const total = slices.reduce((sum, { share }) => sum + share, 0);
+  const rim = (/** @type {number} */ share) =>
+    `${radius * Math.sin((2 * Math.PI * share) / total)} ${-radius * Math.cos((2 * Math.PI * share) / total)}`;
+  let done = 0;
+  return slices.map(({ colour, share }) => ({
+    d: `M0 0L${rim(done)}A${radius} ${radius} 0 ${Number(2 * share > total)} 1 ${rim((done += share))}Z`,
+    fill: colour,
+  }));
 }
 
 /** @param {Marker} marker */
@@ -73,8 +93,9 @@ const MOST_SPRITES = 4000;
  * @param {number} density
  */
 function spriteOf(marker, look, density) {
-  const { colour, symbol, radius, faint, ringed } = marker;
-  const key = `${colour} ${symbol} ${radius} ${faint} ${ringed} ${look.paper} ${density}`;
+  const { slices, symbol, radius, faint, ringed } = marker;
+  const colours = slices.length > 1 ? slices.map(({ colour, share }) => colour + share) : slices[0].colour;
+  const key = `${colours} ${symbol} ${radius} ${faint} ${ringed} ${look.paper} ${density}`;
   let sprite = sprites.get(key);
   if (sprite) return sprite;
   if (sprites.size > MOST_SPRITES) sprites.clear();
@@ -82,11 +103,10 @@ function spriteOf(marker, look, density) {
   sprite.width = sprite.height = 2 * Math.ceil((ringRadius(marker) + 2 * look.scale) * density);
   const pen = /** @type {CanvasRenderingContext2D} */ (sprite.getContext("2d"));
   pen.setTransform(density, 0, 0, density, sprite.width / 2, sprite.height / 2);
-  const shape = new Path2D(symbolPath(symbol, radius));
-  Object.assign(pen, { fillStyle: colour, strokeStyle: look.paper, lineWidth: radius / 3 });
+  Object.assign(pen, { strokeStyle: look.paper, lineWidth: radius / 3 });
   pen.globalAlpha = faint ? 0.22 : 1;
-  pen.stroke(shape);
-  pen.fill(shape);
+  pen.stroke(new Path2D(symbolPath(symbol, radius)));
+  for (const { d, fill } of fillsOf(marker)) Object.assign(pen, { fillStyle: fill }).fill(new Path2D(d));
   if (ringed) {
     Object.assign(pen, { strokeStyle: tint(ALERT, look), lineWidth: radius > 3.5 ? 1.4 * look.scale : 0.8 });
     pen.stroke(new Path2D(symbolPath("circle", ringRadius(marker))));

@@ -6,9 +6,10 @@
  */
 
 /** @type {Beat} */
-const GLIDE = { caption: "", arrive: [], via: {}, start: {}, marks: null, front: "", seconds: 0.5 };
+const GLIDE = { caption: "", arrive: [], via: {}, start: {}, marks: null, front: "", faint: false, seconds: 0.5 };
 // The rest of a beat holds still, so that the eye can catch up.
 const MOVING_SHARE = 0.75;
+const FAINT = 0.28;
 
 export class Motion {
   /**
@@ -19,7 +20,7 @@ export class Motion {
    */
   constructor(before, frame, staged, pace = 1) {
     this.ends = { before, frame };
-    this.beats = staged && frame.beats?.length ? frame.beats : [GLIDE];
+    this.beats = staged && frame.beats?.length ? frame.beats.map((beat) => ({ ...GLIDE, ...beat })) : [GLIDE];
     this.durations = this.beats.map(({ seconds }) => 1000 * seconds * pace);
     this.ms = this.durations.reduce((sum, duration) => sum + duration);
   }
@@ -50,6 +51,13 @@ export function endsOf({ before, frame, beats, index }, part, atRest, onTheWay) 
     states.push(arrives ? atRest(frame) : (onTheWay?.(beat) ?? states[states.length - 1]));
   }
   return [states[index], states[index + 1]];
+}
+
+/** The points' opacity. @param {Moment | undefined} moment */
+export function strengthAt(moment) {
+  if (!moment) return 1;
+  const [from, to] = endsOf(moment, "", () => 1, ({ faint }) => (faint ? FAINT : 1));
+  return from + moment.share * (to - from);
 }
 
 /**

@@ -5,17 +5,16 @@ import { Dissolve } from "./dissolve.js";
 import { Figure } from "./figure.js";
 import { holdsAny, steadied } from "./framing.js";
 import { Handles } from "../input/handles.js";
+import { inCorner } from "./inset.js";
 import { handleTrace, markerStyle, showLegend } from "./legend.js";
 import { ALERT } from "./look.js";
 import { markersOf, paintMarkers } from "./markers.js";
-import { tracesAt } from "./motion.js";
+import { strengthAt, tracesAt } from "./motion.js";
 import { glowOf } from "./pointing.js";
 
 /** @typedef {import("./look.js").Look} Look */
 /** @typedef {import("./motion.js").Moment} Moment */
 
-// An inset's width and height, and its distance from the plane's edges, as shares of the shorter side.
-const [INSET, INSET_GAP] = [[0.5, 0.38], 0.015];
 const FINEST_CUT = 1 / 10;
 const ZOOM_LIMITS = [1e-4, 100];
 
@@ -118,8 +117,9 @@ export class Plane {
     const traces = this.traces(frame, moment);
     if (isNew) this.#dimAbsent();
     this.#dissolve.paint(this.#pen(), this, devicePixelRatio, { frame, moment, traces });
+    this.canvas.style.opacity = String(strengthAt(moment));
     const glows = traces.filter(({ style }) => this.lit.includes(style.meta?.part)).map(glowOf);
-    this.figure.drawOver([...glows, ...traces], this.look);
+    this.figure.drawOver([...glows, ...traces], this.look, this.points);
     const caption = moment?.beats[moment.index].caption ?? "";
     if (this.caption.textContent !== caption) this.caption.textContent = caption;
   }
@@ -145,18 +145,8 @@ export class Plane {
      
       ...others,
       ...(this.panel?.plane ?? []),
-      ...inset.map((trace) => this.#inCorner(trace)),
+      ...inCorner(inset, this),
     ];
-  }
-
-  /** @param {Trace} trace @returns {Trace} */
-  #inCorner(trace) {
-    const { axes, pixelSize, innerWidth, innerHeight } = this.figure;
-    const side = Math.min(innerWidth, innerHeight);
-    const [across, up] = trace.xy.map((shares, axis) =>
-      shares.map((share) => axes[axis].range[0] + (INSET_GAP + Number(share) * INSET[axis]) * side * pixelSize[axis]),
-    );
-    return { ...trace, xy: [across, up] };
   }
 
   #pen() {

@@ -32,6 +32,9 @@ export class Screen {
     const sameRun = picture.fit === this.picture?.fit;
     if (picture.title !== this.picture?.title) requestAnimationFrame(() => this.side.fitAnew());
     this.picture = picture;
+    picture.frames.forEach((frame, index, frames) => {
+      frame.plane = frame.plane.map((path, at) => path ?? frames[index - 1].plane[at]);
+    });
     const look = lookOf(this.root, picture.dark);
     this.plane.show(picture, picture.panels[picture.tab], pending, look);
     this.side.show(picture, picture.tab, !pending.length, look);

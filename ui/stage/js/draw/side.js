@@ -16,14 +16,16 @@ const DRAG_MS = 400;
 export class Side {
   sentence = el("p", { role: "status", "aria-live": "polite", "data-testid": "verdict" });
   extras = el("div", { class: "extras" });
-  verdict = el("div", { class: "verdict" }, this.sentence, this.extras);
+  suspense = el("p", { class: "cover" }, "How does it end? The verdict is at the last step.");
+  verdict = el("div", { class: "verdict" }, this.sentence, this.extras, this.suspense);
   card = el("section", { class: "card step", "data-testid": "step-card", "aria-label": "This step", tabindex: "0" });
   tabs = el("div", { class: "tabs", role: "group", "aria-label": "Linked panels" });
   panelCard = el("section", { class: "card", "data-testid": "panel-card", "aria-label": "Panel", tabindex: "0" });
   chart = el("div", { class: "figure", "data-testid": "panel-chart" });
   legend = el("ul", { class: "legend", "aria-label": "Legend of the panel" });
   caption = el("p", { class: "caption" });
-  linked = el("div", { class: "linked" }, this.tabs, this.panelCard, this.chart, this.legend, this.caption);
+  cover = el("p", { class: "cover" }, "This shows the result. It is back at the last step.");
+  linked = el("div", { class: "linked" }, this.tabs, this.cover, this.panelCard, this.chart, this.legend, this.caption);
   element = el("div", { class: "side" }, this.verdict, this.card, this.linked);
   /** @type {{ slug: string, chart: Chart, look: import("./look.js").Look, answered: boolean } | undefined} */
   #open;
@@ -82,7 +84,10 @@ export class Side {
       ...notes.map((note) => el("p", { class: "caption" }, note)),
     ]);
     this.#showTabs(tabs, slug);
-    const { chart, card, caption } = panels[slug];
+    const { chart, card, caption, ofResult } = panels[slug];
+    this.linked.classList.toggle("of-result", ofResult);
+    // Under a chart of the whole run, the caption sums it up.
+    this.caption.classList.toggle("of-result", Boolean(chart?.still.some(({ style }) => style.meta?.steps === "x")));
     this.linked.hidden = !tabs.length;
     this.chart.hidden = this.legend.hidden = !chart;
     refill(this.caption, caption, () => [caption]);
@@ -102,7 +107,7 @@ export class Side {
   draw(frame, moment, card, isAhead) {
     [this.#frame, this.#moment] = [frame, moment];
     if (card !== this.#card) showCard(this.card, (this.#card = card), this.#look, this.#colours);
-    this.verdict.classList.toggle("ahead", isAhead);
+    this.element.classList.toggle("ahead", isAhead);
     if (moment && this.#open === this.#drawn) return this.#drawMoving();
     if (this.#timer) return;
     // The plane goes to the screen first. New axes are slow to draw, so during a drag they follow seldom.

@@ -5,8 +5,7 @@ import { Figure, plotlyData } from "../draw/figure.js";
 import { labelElements, labelsOf } from "../draw/labels.js";
 import { handleTrace } from "../draw/legend.js";
 import { ALERT, MUTED, tint } from "../draw/look.js";
-import { numberLabels, ringRadius } from "../draw/markers.js";
-import { symbolPath } from "../draw/symbols.js";
+import { fillsOf, numberLabels, ringRadius } from "../draw/markers.js";
 
 // The page's own font would be missing wherever the file is opened.
 const FONT = "Helvetica, Arial, sans-serif";
@@ -16,6 +15,7 @@ const MOST_LINES = 3;
 
 export class Sheet {
   #pen = /** @type {CanvasRenderingContext2D} */ (el("canvas").getContext("2d"));
+  #points;
 
   /**
    * It keeps the size and the zoom of this moment, whatever the window does afterwards.
@@ -24,6 +24,7 @@ export class Sheet {
    */
   constructor({ figure: onScreen, look, legend, handles, picture, points }, { headroom = 0, absent = new Set() }) {
     const em = look.size;
+    this.#points = points;
     this.look = { ...look, font: FONT };
     this.#pen.font = `${em}px ${FONT}`;
     this.handles = handles.handles.map(handleTrace).map(({ style, xy }) => ({ style: withRod(style), xy }));
@@ -124,15 +125,17 @@ export class Sheet {
     const [{ l: x, t: y }, width, height] = [figure.margin, figure.innerWidth, figure.innerHeight];
     const shapes = markers.flatMap((marker) => {
       const [left, top] = figure.toPixel([marker.x, marker.y]);
-      const { colour, symbol, radius, faint, ringed } = marker;
+      const { radius, faint, ringed } = marker;
       const reach = ringRadius(marker);
       if (left < x - reach || left > x + width + reach || top < y - reach || top > y + height + reach) return [];
       const place = { transform: `translate(${short(left)} ${short(top)})`, ...(faint ? { opacity: 0.22 } : {}) };
-      const d = symbolPath(symbol, radius).replace(/-?\d+\.\d+(e-\d+)?/g, (number) => short(Number(number)));
-      const shape = svg("path", { ...place, d, fill: colour, "stroke-width": short(radius / 6) });
+      const fills = fillsOf(marker).map(({ d, fill }) => {
+        const rounded = d.replace(/-?\d+\.\d+(e-\d+)?/g, (number) => short(Number(number)));
+        return svg("path", { ...place, d: rounded, fill, "stroke-width": short(radius / 6) });
+      });
       const thickness = radius > 3.5 ? 1.4 * look.scale : 0.8;
       const ring = { r: short(reach), stroke: tint(ALERT, look), "stroke-width": thickness };
-      return ringed ? [shape, svg("circle", { ...place, ...ring, fill: "none" })] : [shape];
+      return ringed ? [...fills, svg("circle", { ...place, ...ring, fill: "none" })] : fills;
     });
     const clip = svg("clipPath", { id: "inside" }, svg("rect", { x, y, width, height }));
     const numbers = numberLabels(markers, figure, look).flatMap((label) => this.#text([label.text], label.x, label.y));
@@ -144,7 +147,8 @@ export class Sheet {
 
   /** @param {Trace[]} traces */
   async traces(traces) {
-    const labels = labelElements(labelsOf(traces, this.figure, this.look), this.look);
+    this.figure.labels = labelsOf(traces, this.figure, this.look, this.#points);
+    const labels = labelElements(this.figure.labels, this.look);
     return [await this.#plot([...traces, ...this.handles], false), svg("g", { id: "labels" }, ...labels)];
   }
 

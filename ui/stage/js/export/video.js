@@ -3,7 +3,7 @@
 import { openDialog } from "../controls/dialogs.js";
 import { el } from "../dom.js";
 import { Dissolve } from "../draw/dissolve.js";
-import { endsOf } from "../draw/motion.js";
+import { endsOf, strengthAt } from "../draw/motion.js";
 import { save } from "./picture.js";
 import { played } from "../controls/player.js";
 import { Sheet } from "./sheet.js";
@@ -101,7 +101,10 @@ async function cameraOn(plane) {
       const traces = plane.traces(frame, moment);
       const drawn = await sheet.image(...(await sheet.traces(traces)));
       dissolve.paint(dots, { points, picture, figure, look }, density, { frame, moment, traces });
-      for (const layer of [backdrop, dots.canvas, drawn]) still.drawImage(layer, 0, 0, width, height);
+      for (const layer of [backdrop, dots.canvas, drawn]) {
+        still.globalAlpha = layer === dots.canvas ? strengthAt(moment) : 1;
+        still.drawImage(layer, 0, 0, width, height);
+      }
       const { title } = moment ? endsOf(moment, "card", ({ card }) => card)[1] : frame.card;
       writeHeading(moment?.beats[moment.index].caption || title, frame.name);
     },

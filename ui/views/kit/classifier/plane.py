@@ -13,6 +13,7 @@ from engine.plane.geometry import NOTHING, line_path
 from engine.plane.regions import Regions, halves, nested_regions
 from engine.run import Array
 
+from ..beats import CHART, Beat
 from ..memo import per_fit
 from ..traces import Marks, Trace, area, line
 from .labelled import ClassifierView
@@ -23,6 +24,9 @@ type Layer = tuple[str, float]
 LOG_ODDS = (0.0, math.log(3), math.log(9))
 # The parts that beats and symbols can name.
 REGIONS, BOUNDARY = "regions", "boundary"
+# What arrives with a new iterate, and the beat after that.
+ITERATE = REGIONS, BOUNDARY, CHART
+NEW_RINGS = Beat("The mistakes are counted anew", seconds=0.6)
 
 
 def regions_of(

@@ -15,6 +15,7 @@ METHOD = classifier(
     call=fit.call,
     steps=lambda view: thinned(len(view.run.steps), 26, 40),
     plane=frames.plane,
+    beats=frames.beats,
     card=frames.step_card,
     marks=ringed_mistakes,
     verdict=report.verdict,

@@ -67,7 +67,7 @@ def _start(view: DescentView) -> Panel:
     handles = start_handles(view, START, coef, 1.0, intercept=view.values["intercept"])
     advice = "Drag the green line in the plane to start elsewhere." if handles else OFF_SCREEN
     start = formula("w = @0", vec(in_use(view, coef)))
-    return Panel(card=card("Where descent starts", start, advice), handles=handles)
+    return Panel(card=card("Where descent starts", start, advice), handles=handles, sets_up=True)
 
 
 def objective(view: DescentView, coef: Array) -> Score:

@@ -12,7 +12,7 @@ from engine.run import Array, Outcome
 from ...kit.memo import per_fit
 from ...kit.panels import Axis, Chart, Handle, Panel, Surface, now
 from ...kit.text import say
-from ...kit.traces import ACCENT, GOOD, INK, PAPER, line, through
+from ...kit.traces import ACCENT, GOOD, INK, PAPER, Trace, arrow, line, through
 from .fit import START, DescentView, loss_of
 
 # The picture costs a loss for each point at each node, for each slice.
@@ -40,8 +40,8 @@ def surface_panel(view: DescentView) -> Panel:
 
     chart = Chart(
         *axes,
-        [line(coefs[view.steps, 1:3].T, "Path", INK, 1.5).dotted(4)],
-        lambda step: [now(through(coefs[step, 1:3]))],
+        [line(coefs[view.steps, 1:3].T, "Path", INK, 1.5).dotted(4).unfolding(view.steps)],
+        lambda step: [now(through(coefs[step, 1:3])), downhill(view, step, step)],
         [Handle("weights", "Start", coefs[:1, 1:3], sets, GOOD)],
         Surface(_style(across, up, loss_of(view) is Loss.zero_one), heights),
     )
@@ -52,6 +52,14 @@ def surface_panel(view: DescentView) -> Panel:
         t"Drawn from {drawn} points." if drawn < view.data.used else None,
     )
     return Panel(chart, caption=caption)
+
+
+def downhill(view: DescentView, step: int, following: int) -> Trace:
+    """The arrow between two iterates. It is built on axes of length 1, so that its head is not skewed."""
+    size = np.array([axis.high - axis.low for axis in _layout(view)[0]])
+    tail, tip = (complex(*view.run.coefs[each, 1:3] / size) for each in (step, following))
+    trace = arrow(tail, tip, 0.06, "", ACCENT).part("downhill")
+    return trace.at(trace.xy * size[:, None])
 
 
 @per_fit

@@ -17,6 +17,7 @@ METHOD = classifier(
     call=fit.call,
     steps=lambda view: list(range(len(frames.stages(view)))),
     plane=frames.plane,
+    beats=frames.beats,
     card=frames.step_card,
     marks=frames.marks,
     verdict=report.verdict,

@@ -25,6 +25,7 @@ METHOD = classifier(
     call=lambda view: CALL,
     steps=frames.steps,
     plane=frames.plane,
+    beats=frames.beats,
     card=frames.step_card,
     marks=frames.marks,
     verdict=report.verdict,

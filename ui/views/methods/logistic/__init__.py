@@ -4,7 +4,6 @@ from engine.methods.logistic import fit_logistic
 
 from ...kit.calls import Call, Contender
 from ...kit.classifier.method import classifier
-from ...kit.classifier.plane import shaded
 from ...kit.classifier.spots import spot_notes
 from . import fit, frames, panels, report
 
@@ -17,7 +16,8 @@ METHOD = classifier(
     contenders=(Contender("logistic", "Logistic", Call(fit_logistic, {}, fit.PEER)),),
     call=fit.call,
     steps=frames.steps,
-    plane=lambda view, step: shaded(view, view.iterate(step)),
+    plane=frames.plane,
+    beats=frames.beats,
     card=frames.step_card,
     marks=frames.marks,
     verdict=report.verdict,

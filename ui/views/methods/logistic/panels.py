@@ -7,29 +7,24 @@ from scipy.special import expit
 
 from engine.analysis.lines import log_likelihood_of_line
 from engine.analysis.logistic import along_direction, correct_digits, newton_direction
-from engine.plane.geometry import NOTHING
 from engine.run import Array, Outcome
 
 from ...kit.cards import CardTable, Row, card, formula
 from ...kit.classifier.iterative import start_handles
 from ...kit.classifier.own_line import Score, own_tab
 from ...kit.classifier.probe import probe_tab, substituted
-from ...kit.memo import per_fit
 from ...kit.numbers import num
 from ...kit.panels import Axis, Chart, Handle, Panel, series
 from ...kit.text import Text, say, shown
 from ...kit.traces import ACCENT, ALERT, GOOD, INK, Trace, dots, line, path
 from ...view import Tab
 from .fit import START, LogisticView, is_detour, is_unbounded, uncertainty
+from .parabola import BOX, gains
 
-MULTIPLES = np.linspace(0, 2.2, 34)
-# Each node of the curve costs a pass over every point and class: past these many, it gets fewer.
-COARSER = {1_000_000: MULTIPLES[::5], 40_000: MULTIPLES[::3], 0: MULTIPLES}
-MOST_TRIALS = 10
 MOST_ON_CURVE = 300
 # The axis of scores shows the whole S, and not so much more that it looks like a step.
 SCORE_REACH = 5, 12
-GAIN_AXIS = Axis("Gain ÷ predicted", -1.2, 2.1)
+GAIN_AXIS = Axis("Gain ÷ predicted", BOX.bottom, BOX.top)
 
 
 def _likelihood(view: LogisticView) -> Panel:
@@ -72,7 +67,7 @@ def _progress(view: LogisticView) -> Panel:
 
 
 def _parabola(view: LogisticView) -> Panel:
-    across = Axis("Multiple of the Newton step", 0, MULTIPLES[-1])
+    across = Axis("Multiple of the Newton step", BOX.left, BOX.right)
     caption = say(
         "Newton jumps to the top of the parabola.",
         _first_gains(view),
@@ -93,31 +88,13 @@ def _first_gains(view: LogisticView) -> Text | None:
     )
 
 
-@per_fit
 def _along_step(view: LogisticView, step: int) -> list[Trace]:
-    """Heights are shares of the gain that the parabola promises, so one pair of axes fits every step."""
-    data, run, model = view.data, view.run, view.iterate(step)
-    direction = None if is_detour(view, step) else newton_direction(model, data.x, data.y)
-    true = trusted = taken = rejected = NOTHING
-    if direction is not None:
-        trials = 0.5 ** np.arange(run.halvings[step] + 1 if step < view.taken else 0)[-MOST_TRIALS:]
-        nodes = next(some for terms, some in COARSER.items() if data.used * data.classes > terms)
-        multiples = np.concatenate([[1.0], trials, nodes])
-        actual, parabola = along_direction(model, direction, data.x, data.y, multiples)
-        here = run.log_likelihoods[step]
-        promised = parabola[0] - here
-        trusted = path(MULTIPLES, MULTIPLES * (2 - MULTIPLES))
-        # At the maximum the gain is lost in rounding.
-        if promised > 1e-12 * abs(here):
-            gains = np.maximum((actual - here) / promised, 100 * GAIN_AXIS.low)
-            true = path(nodes, gains[-len(nodes) :])
-            tried = path(trials, np.maximum(gains[1 : len(trials) + 1], 0.93 * GAIN_AXIS.low))
-            rejected, taken = tried[:, :-1], tried[:, -1:]
+    real, predicted, tried = gains(view, step)
     return [
-        line(true, "Real gain", INK),
-        line(trusted, "Predicted", ACCENT, 2, "dash"),
-        dots(taken, "Taken", GOOD, 12),
-        dots(rejected, "Rejected", ALERT, 11, "x"),
+        line(real, "Real gain", INK),
+        line(predicted, "Predicted", ACCENT, 2, "dash"),
+        dots(tried[:, -1:], "Taken", GOOD, 12),
+        dots(tried[:, :-1], "Rejected", ALERT, 11, "x"),
     ]
 
 

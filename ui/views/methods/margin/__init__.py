@@ -28,6 +28,7 @@ METHOD = classifier(
     call=lambda view: fit.soft(view.values["cost"]) if view.values["soft"] else fit.HARD,
     steps=lambda view: film(view).steps(view),
     plane=lambda view, step: film(view).plane(view, step),
+    beats=lambda view, step: film(view).beats(view, step),
     card=lambda view, step: film(view).card(view, step),
     marks=bands.marks,
     verdict=report.verdict,

@@ -10,15 +10,20 @@ from engine.classifier import Hyperplane
 from engine.plane.geometry import NOTHING, convex_hull, strip
 from engine.run import Array
 
-from ...kit.cards import Card, card, formula
-from ...kit.classifier.plane import layered, ringed_by
+from ...kit.beats import CARD, CHART, Beat
+from ...kit.cards import Card, card, formula, symbol
+from ...kit.classifier.plane import BOUNDARY, REGIONS, layered, ringed_by
 from ...kit.classifier.truth import true_boundary
 from ...kit.memo import per_fit
 from ...kit.numbers import num, vec
 from ...kit.panels import Panel
-from ...kit.traces import ALERT, INK, Marks, Trace, area, line, rings
+from ...kit.traces import ALERT, GOOD, INK, Marks, Trace, area, line, rings
 from ...view import Columns
 from .fit import MarginView, conditions, is_answer, support
+
+BAND, OVERLAP, SUPPORT = "band", "overlap", "support"
+WIDTH, F = symbol(r"\text{width}", BAND), symbol("f", BOUNDARY)
+MOST_LABELLED = 4
 
 
 class Film(NamedTuple):
@@ -27,6 +32,7 @@ class Film(NamedTuple):
     steps: Callable[[MarginView], list[int]]
     line: Callable[[MarginView, int], Array]
     plane: Callable[[MarginView, int], list[Trace]]
+    beats: Callable[[MarginView, int], list[Beat]]
     card: Callable[[MarginView, int], Card]
     panel: Callable[[MarginView], Panel]
     table: Callable[[MarginView], Columns]
@@ -42,21 +48,37 @@ def band(view: MarginView, coef: Array, half: float) -> list[Trace]:
     regions, edges = layered(
         view, Hyperplane(coef), (0.0, abs(half)), (("", 0.04), ("Predicted class", 0.13))
     )
-    traces = [line(edges, "Band's edge", INK, 1.3, "dash")]
+    traces = [line(edges, "Band", GOOD, 1.8, "dash").labelled().part(BAND)]
     if view.data.quadratic:
         return regions + traces
     if not view.values["soft"]:
-        traces.append(area(band_area(view, coef, -half) if half < 0 else NOTHING, "Overlap", ALERT, 0.25))
-    return regions + [trace.eased() for trace in traces]
+        overlap = band_area(view, coef, -half) if half < 0 else NOTHING
+        traces.append(area(overlap, "Overlap", ALERT, 0.25).labelled().part(OVERLAP))
+    return regions + [trace.turning() for trace in traces]
+
+
+def growing(view: MarginView, step: int, coef: Array, half: float, turn: Beat) -> list[Beat]:
+    """The band closes while it turns, and then grows until it touches."""
+    closed = turn._replace(arrive=[*turn.arrive, CARD], via=[*turn.via, *band(view, coef, half / 1000)])
+    grows = "The band grows until it touches" if half > 0 else "No band fits: the classes overlap this way"
+    played = [closed, Beat(grows, [REGIONS, BAND, OVERLAP, CHART], seconds=1)]
+    return [*played, Beat("The touching points take their λ", seconds=1)] if is_answer(view, step) else played
 
 
 def midway(direction: Array, low: float, high: float) -> Array:
     return np.array([-(low + high) / 2, *direction])
 
 
-def support_rings(view: MarginView, step: int) -> Trace:
-    spots = view.data.raw[support(view)].T if is_answer(view, step) else NOTHING
-    return rings(spots, "Support, sized by λ", INK, 33)
+def support_rings(view: MarginView, step: int) -> list[Trace]:
+    """A few support points are each labelled with their λ."""
+    rows = support(view)
+    spots = view.data.raw[rows].T if is_answer(view, step) else NOTHING
+    if len(rows) > MOST_LABELLED:
+        return [rings(spots, "Support points, sized by λ", INK, 33).labelled().part(SUPPORT)]
+    return [
+        rings(spots[:, at : at + 1], "Support point", INK, 33).labelled(f"λ = {num(value, 3)}").part(SUPPORT)
+        for at, value in enumerate(view.model.multipliers[rows].tolist())
+    ]
 
 
 def extent(view: MarginView) -> float:
@@ -68,9 +90,11 @@ def answer_card(view: MarginView) -> Card:
     terms, coef = conditions(view), view.data.tidy(view.model.coef)
     return card(
         "The solver's answer",
-        formula(r"\min \tfrac12\|\beta\|^2 \ \text{ with every } \ y_i\, f(x_i) \ge 1"),
-        formula(r"\beta_0 = @0,\ \allowbreak \beta = @1", num(coef[0]), vec(coef[1:])),
-        formula(r"\text{width} = 2 / \|\beta\| = @0", num(view.model.width)),
+        formula(
+            rf"\min \tfrac12\|\beta\|^2 \ \text{{ with every }} \ y_i\, {F}({symbol('x_i', SUPPORT)}) \ge 1"
+        ),
+        formula(r"\hat\beta_0 = @0,\ \allowbreak \hat\beta = @1", num(coef[0]), vec(coef[1:])),
+        formula(rf"{WIDTH} = 2 / \|\hat\beta\| = @0", num(view.model.width)),
         formula(r"\text{primal} = @0, \ \text{dual} = @1", num(terms.primal), num(terms.dual)),
     )
 
@@ -84,10 +108,10 @@ def backdrop(view: MarginView) -> list[Trace]:
     traces = true_boundary(view)
     if view.data.quadratic or view.values["soft"]:
         return traces
-    for hull, name, colour in zip(_hulls(view), ["Convex hulls", ""], view.data.colours, strict=True):
+    for hull, colour in zip(_hulls(view), view.data.colours, strict=True):
         if view.model is None:
             traces.append(area(hull, "", colour, 0.16))
-        traces.append(line(hull, name, colour, 1.3, "dot"))
+        traces.append(line(hull, "Convex hull", colour, 1.3, "dot").labelled())
     return traces
 
 

@@ -5,15 +5,19 @@ import numpy as np
 from engine.analysis.margin import Walk, walk_of
 from engine.run import Array
 
-from ...kit.cards import Card, card, formula
+from ...kit.beats import Beat
+from ...kit.cards import Card, card, formula, symbol
 from ...kit.memo import per_fit
 from ...kit.numbers import num, vec
 from ...kit.panels import Panel, series
 from ...kit.steps import thinned
 from ...kit.traces import ACCENT, GOOD, Trace, dots, line, path
 from ...view import Columns
-from .bands import Film, answer_card, band, extent, midway, support_rings
+from .bands import WIDTH, Film, answer_card, band, extent, growing, midway, support_rings
 from .fit import MarginView, is_answer
+
+PAIR = "pair"
+U_V = symbol("u - v", PAIR)
 
 
 @per_fit
@@ -30,14 +34,20 @@ def _plane(view: MarginView, step: int) -> list[Trace]:
     walk, features, traces = _walk(view), view.data.features, []
     if not features.quadratic:
         spots = (walk.pairs[step] * features.scale + features.centre).T
-        traces += [
-            line(spots, "", ACCENT).eased(),
-            dots(spots, "Hull points u and v", ACCENT, 14, "diamond").eased(),
-        ]
+        ends = [dots(spots[:, [at]], name, ACCENT, 14, "diamond").labelled() for at, name in enumerate("uv")]
+        traces += [trace.eased().part(PAIR) for trace in (line(spots, "", ACCENT), *ends)]
     if view.model is None:
         return traces
     half = (walk.high[step] - walk.low[step]) / 2
-    return [*band(view, _line(view, step), half), *traces, support_rings(view, step)]
+    return [*band(view, _line(view, step), half), *traces, *support_rings(view, step)]
+
+
+def _beats(view: MarginView, step: int) -> list[Beat]:
+    walk, closer = _walk(view), Beat("u and v move closer, each in its hull", [PAIR])
+    if view.model is None:
+        return [closer]
+    turn = Beat("The line goes across u − v", seconds=0.7)
+    return [closer, *growing(view, step, _line(view, step), (walk.high[step] - walk.low[step]) / 2, turn)]
 
 
 def _card(view: MarginView, step: int) -> Card:
@@ -52,8 +62,8 @@ def _card(view: MarginView, step: int) -> Card:
         )
     return card(
         t"Solver step {step}: a point in each hull",
-        formula(r"\text{width} \le \|u - v\| = @0", num(distance, beside=extent(view))),
-        formula(r"\text{width} \ge \text{band along } u - v = @0", num(high - low, beside=extent(view))),
+        formula(rf"{WIDTH} \le \|{U_V}\| = @0", num(distance, beside=extent(view))),
+        formula(rf"{WIDTH} \ge \text{{band along }} {U_V} = @0", num(high - low, beside=extent(view))),
         "The worst point pulls u or v closer, until the bounds meet.",
     )
 
@@ -72,4 +82,4 @@ def _table(view: MarginView) -> Columns:
     return {"step": np.arange(len(low)), "distance of the hull points": distances, "empty band": high - low}
 
 
-FILM = Film(lambda view: thinned(len(_walk(view).pairs)), _line, _plane, _card, _panel, _table)
+FILM = Film(lambda view: thinned(len(_walk(view).pairs)), _line, _plane, _beats, _card, _panel, _table)

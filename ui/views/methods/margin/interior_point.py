@@ -9,19 +9,22 @@ from engine.methods.losses import Loss
 from engine.plane.geometry import NOTHING, foot, join
 from engine.run import Array
 
-from ...kit.cards import Card, card, formula
-from ...kit.classifier.plane import seen
+from ...kit.beats import CARD, POINTS, Beat
+from ...kit.cards import Card, card, formula, symbol
+from ...kit.classifier.plane import ITERATE, seen
 from ...kit.classifier.report import coefficient_columns
 from ...kit.numbers import num
 from ...kit.panels import Panel, series
 from ...kit.steps import thinned
-from ...kit.traces import GOOD, INK, MUTED, Trace, line, path, rings
+from ...kit.traces import ACCENT, GOOD, INK, MUTED, Trace, line, path, rings
 from ...view import Columns
-from .bands import Film, band
+from .bands import BAND, F, Film, band
 from .fit import MarginView, conditions, is_answer
 
 # Thousands of segments or rings would be one blot.
 MOST_MARKED = 400
+SLACK = line(NOTHING, "Slack ξ", ACCENT, 1.2).labelled().part("slack")
+XI = symbol(r"\xi_i", "slack")
 
 
 def _line(view: MarginView, step: int) -> Array:
@@ -34,9 +37,18 @@ def _plane(view: MarginView, step: int) -> list[Trace]:
 
     traces = band(view, _line(view, step), 1.0)
     if not view.data.quadratic:
-        traces.append(line(_slack(view, view.iterate(step)), "Slack ξ", MUTED, 1.2))
+        traces.append(SLACK.at(_slack(view, view.iterate(step))))
     inside = rings(of_kind(INSIDE), "λ = cost", MUTED, 17, width=1.5)
-    return [*traces, inside, rings(of_kind(ON_EDGE), "On the edge", INK, 22)]
+    return [*traces, inside.labelled(), rings(of_kind(ON_EDGE), "On the edge", INK, 22).labelled()]
+
+
+def _beats(view: MarginView, step: int) -> list[Beat]:
+    cleared = [] if view.data.quadratic else [SLACK]
+    played = [
+        Beat("The band trades width against slack", [*ITERATE, BAND, CARD], cleared, seconds=1),
+        Beat("Points short of their edge pay slack", ["slack", POINTS]),
+    ]
+    return [*played, Beat("Points on and past the edges take their λ")] if is_answer(view, step) else played
 
 
 def _some(rows: Array) -> Array:
@@ -61,9 +73,9 @@ def _card(view: MarginView, step: int) -> Card:
     terms = num(coef[1:] @ coef[1:] / 2), num(view.values["cost"]), num(slack, beside=1), num(primal, 6)
     return card(
         "The solver's answer" if is_answer(view, step) else t"Interior-point step {step}",
-        formula(r"\min\ \tfrac12\|\beta\|^2 + \text{cost} \cdot \sum \xi_i"),
+        formula(rf"\min\ \tfrac12\|\beta\|^2 + \text{{cost}} \cdot \sum {XI}"),
         formula(r"= @0 + @1 \cdot @2 = @3", *terms),
-        formula(r"\text{slack } \xi_i = \max(0,\, 1 - y_i\, f(x_i))"),
+        formula(rf"\text{{slack }} {XI} = \max(0,\, 1 - y_i\, {F}(x_i))"),
         formula(r"\text{dual} = @0", num(view.run.duals[step], 6, primal)),
         None if coef[1:].any() else "With β = 0 there is no band to draw.",
     )
@@ -82,4 +94,4 @@ def _table(view: MarginView) -> Columns:
     return {**bounds, **coefficient_columns(view.data, coefs)}
 
 
-FILM = Film(lambda view: thinned(len(view.run.steps), 15, 25), _line, _plane, _card, _panel, _table)
+FILM = Film(lambda view: thinned(len(view.run.steps), 15, 25), _line, _plane, _beats, _card, _panel, _table)

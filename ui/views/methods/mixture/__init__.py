@@ -1,7 +1,7 @@
 """EM for Gaussian mixtures. Step 2t−1 is the E step of iteration t, and step 2t its M step."""
 
 from ...view import Method
-from . import fit, frames, panels, report, shapes
+from . import beats, fit, frames, panels, report, shapes
 
 METHOD = Method(
     slug="mixture",
@@ -15,6 +15,7 @@ METHOD = Method(
     steps=frames.steps,
     plane=frames.plane,
     card=lambda view, step: panels.responsibility_card(view, step) or frames.step_card(view, step),
+    beats=beats.beats,
     marks=frames.marks,
     step_name=frames.step_name,
     verdict=report.verdict,

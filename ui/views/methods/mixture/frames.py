@@ -1,29 +1,29 @@
-"""An E step recolours the points by γ, and an M step moves the Gaussians."""
+"""An E step splits the points' colours by γ, and an M step moves the Gaussians."""
 
 from itertools import zip_longest
 
 import numpy as np
 
-from engine.analysis.mixture import Doubtful, share_out
 from engine.plane.geometry import NOTHING
-from engine.run import Array
 
-from ...kit.cards import Card, CardTable, card, formula
-from ...kit.memo import per_fit
+from ...kit.cards import Card, CardTable, card, formula, symbol
 from ...kit.numbers import num, nums, spread_entries
 from ...kit.steps import thinned
 from ...kit.text import Text, say
 from ...kit.traces import CLASS_COLOURS, CLASS_GLYPHS, INK, Marks, Trace, rings, through
+from .beats import props
 from .fit import MixtureView, iteration_of_shares
-from .shapes import components
+from .shapes import CENTRES, SPREADS, components, drawn_spots, shared_out
 
 MOST_COLOURS = 20_000
 MOST_ROWS = 4
-E_RULE = r"\gamma_{ij} = \pi_j\, g_j(x_i) \big/ \sum_l \pi_l\, g_l(x_i)"
-M_RULE = r"\mu_j = \sum \gamma_{ij} x_i \big/ \sum \gamma_{ij}, \quad \pi_j = \sum \gamma_{ij} \big/ N"
-COVARIANCE_RULE = r"\Sigma_j = \sum \gamma_{ij} (x_i - \mu_j)(x_i - \mu_j)^T \big/ \sum \gamma_{ij}"
-VARIANCE_RULE = r"\sigma_j^2 = \sum \gamma_{ij} (x_i - \mu_j)^2 \big/ \sum \gamma_{ij}"
-PALETTE = np.array([list(bytes.fromhex(colour[1:])) for colour in CLASS_COLOURS], dtype=float)
+SLICES = 12  # of a point. So few let the stage reuse its small pictures.
+GAMMA, MU, X_I = r"\hat\gamma_{ij}", symbol(r"\hat\mu_j", CENTRES), symbol("x_i", "example")
+G_J, SIGMA, VARIANCE = (symbol(tex, SPREADS) for tex in ("g_j", r"\hat\Sigma_j", r"\hat\sigma_j^2"))
+E_RULE = rf"{GAMMA} = \hat\pi_j\, {G_J}({X_I}) \big/ \sum_l \hat\pi_l\, g_l({X_I})"
+M_RULE = rf"{MU} = \sum {GAMMA} x_i \big/ \sum {GAMMA}, \quad \hat\pi_j = \sum {GAMMA} \big/ N"
+COVARIANCE_RULE = rf"{SIGMA} = \sum {GAMMA} (x_i - {MU})(x_i - {MU})^T \big/ \sum {GAMMA}"
+VARIANCE_RULE = rf"{VARIANCE} = \sum {GAMMA} (x_i - {MU})^2 \big/ \sum {GAMMA}"
 
 
 def steps(view: MixtureView) -> list[int]:
@@ -38,31 +38,14 @@ def step_name(view: MixtureView, step: int) -> Text:
     return t"{expecting:M|E} {iteration} / {view.taken}" if step else "Start"
 
 
-@per_fit
-def _shared_out(view: MixtureView, iteration: int) -> tuple[Array, Doubtful]:
-    """The drawn points' colours by an iterate's γ, and the point whose component is least clear."""
-    gamma, (example,) = share_out([view.iterate(iteration)], view.data.x[view.drawn])
-    return _blended(gamma[:, 0]), example
-
-
-def _blended(gamma: Array) -> Array:
-    """(n, 4) from γ, (k, n): the components' colours mixed by γ, and the shape of the largest."""
-    # Steps of 1/16 look smooth, and let the stage reuse its small pictures.
-    shares = np.rint(16 * gamma)
-    colours = PALETTE[: len(gamma)].T @ shares / shares.sum(axis=0)
-    return np.vstack([colours, gamma.argmax(axis=0)]).T.astype(np.uint8)
-
-
 def plane(view: MixtureView, step: int) -> list[Trace]:
-    example = NOTHING
-    if step % 2:
-        spot = view.data.x[view.drawn[_shared_out(view, step // 2)[1].row]]
-        example = through(spot if view.data.axis is None else (spot[0], view.home.bottom / 2))
-    return [*components(view, step // 2), rings(example, "Example point", INK, 22)]
+    spot = through(drawn_spots(view)[shared_out(view, step // 2)[1].row]) if step % 2 else NOTHING
+    example = rings(spot, "Example point", INK, 22).labelled("xᵢ").part("example")
+    return [*props(view), *components(view, step // 2), example]
 
 
 def marks(view: MixtureView, step: int) -> Marks:
-    return Marks(paint=_shared_out(view, iteration_of_shares(step))[0] if step else None)
+    return Marks(shares=np.rint(SLICES * shared_out(view, iteration_of_shares(step))[0].T) if step else None)
 
 
 def step_card(view: MixtureView, step: int) -> Card:
@@ -81,7 +64,7 @@ def step_card(view: MixtureView, step: int) -> Card:
 
 
 def _e_card(view: MixtureView, iteration: int) -> Card:
-    example, few = _shared_out(view, iteration - 1)[1], view.values["k"] <= MOST_ROWS
+    example, few = shared_out(view, iteration - 1)[1], view.values["k"] <= MOST_ROWS
     terms = zip(example.densities, example.gamma, strict=True)
     rows = [[num(density, 4 if few else 2), num(gamma, 3 if few else 2)] for density, gamma in terms]
     point = int(view.drawn[example.row]) + 1
@@ -90,8 +73,8 @@ def _e_card(view: MixtureView, iteration: int) -> Card:
         if few
         else t"E step {iteration}: share out point {point}, and the rest",
         formula(E_RULE),
-        _by_component([say(t"Point {point}") if few else "", "πⱼgⱼ(xᵢ)", "γᵢⱼ"], rows),
-        "Every point takes the colours in its own shares γ." if len(rows) < MOST_ROWS else None,
+        _by_component([say(t"Point {point}") if few else "", "π̂ⱼgⱼ(xᵢ)", "γ̂ᵢⱼ"], rows),
+        "Every point is split by its responsibilities γ̂." if len(rows) < MOST_ROWS else None,
     )
 
 
@@ -100,12 +83,12 @@ def _parameters(view: MixtureView, iteration: int) -> CardTable:
     terms = zip(mixture.weights.tolist(), mixture.means, mixture.covariances, strict=True)
     if view.values["k"] > MOST_ROWS:
         return _by_component(
-            ["", "π", "μ"], [[num(pi, 2), nums(mu, digits - 1, extent)] for pi, mu, _ in terms]
+            ["", "π̂", "μ̂"], [[num(pi, 2), nums(mu, digits - 1, extent)] for pi, mu, _ in terms]
         )
     rows = [
         [num(pi, 3), nums(mu, digits, extent), ", ".join(spread_entries(sigma, 3))] for pi, mu, sigma in terms
     ]
-    return _by_component(["", "π", "μ", "σ₁², σ₁₂, σ₂²" if view.data.axis is None else "σ²"], rows)
+    return _by_component(["", "π̂", "μ̂", "σ̂₁², σ̂₁₂, σ̂₂²" if view.data.axis is None else "σ̂²"], rows)
 
 
 def _by_component(head: list[str], cells: list[list[str]]) -> CardTable:

@@ -28,7 +28,7 @@ MOST_LISTED = 600  # responsibilities, which every frame carries as text
 
 def _likelihood(view: MixtureView) -> Panel:
     iterations, values = [step // 2 for step in view.steps[::2]], view.run.log_likelihoods
-    chart = series("log L", iterations, values[iterations], step_title="Iteration")
+    chart = series("log L", iterations, values[iterations], step_title="Iteration", steps_each=2)
     return Panel(
         replace(chart, moving=lambda step: [now(through((step // 2, values[step // 2])))]),
         caption="It never falls. Drag the rings in the plane to start elsewhere.",

@@ -5,18 +5,21 @@ from typing import Any
 
 import numpy as np
 
+from engine.analysis.mixture import Doubtful, share_out
 from engine.methods.mixture import Mixture
 from engine.plane.geometry import Box, ellipse
 from engine.plane.histogram import histogram
 from engine.run import Array
 
 from ...kit.memo import per_fit
+from ...kit.numbers import sub
 from ...kit.panels import Handle
 from ...kit.traces import CLASS_COLOURS, CLASS_SYMBOLS, INK, MUTED, Trace, area, dots, line, outlined, path
 from .fit import MEANS, MixtureView
 
 # The two far nodes bring even the spike of a collapsing component back to the ground.
 DEVIATIONS = np.array([-12, *np.linspace(-4, 4, 49), 12])
+CENTRES, SPREADS = "centres", "spreads"
 
 
 def span(view: MixtureView) -> tuple[float, float]:
@@ -50,23 +53,35 @@ def backdrop(view: MixtureView) -> list[Trace]:
     return [area(path(np.repeat(edges, 2), heights), "Histogram", MUTED, 0.2)]
 
 
+def drawn_spots(view: MixtureView) -> Array:
+    """(m, 2): where the drawn points lie. On a line that is in a row under the curves."""
+    x = view.data.x[view.drawn]
+    return x if view.data.axis is None else np.column_stack([x, np.full(len(x), view.home.bottom / 2)])
+
+
+@per_fit
+def shared_out(view: MixtureView, iteration: int) -> tuple[Array, Doubtful]:
+    """An iterate's γ for the drawn points, as (k, m), and the point whose component is least clear."""
+    gamma, (example,) = share_out([view.iterate(iteration)], view.data.x[view.drawn])
+    return gamma[:, 0].astype(np.float32), example
+
+
 @per_fit
 def components(view: MixtureView, iteration: int) -> list[Trace]:
     mixture = view.iterate(iteration)
     traces, middles = _ellipses(mixture) if view.data.axis is None else _curves(mixture, _bars(view)[2])
     # Each mean has the shape of its component's points, so that no colour is needed to tell them apart.
     traces += [
-        dots(spot[:, None], "" if j else "Means", INK, 16, CLASS_SYMBOLS[j]) for j, spot in enumerate(middles)
+        dots(spot[:, None], f"μ̂{sub(j + 1)}", INK, 16, CLASS_SYMBOLS[j]).labelled().part(CENTRES)
+        for j, spot in enumerate(middles)
     ]
     return [trace.eased() for trace in traces]
 
 
 def _ellipses(mixture: Mixture) -> tuple[list[Trace], Array]:
     rims = map(ellipse, mixture.means, mixture.covariances, strict=True)
-    traces = [
-        outlined(rim, "" if j else "Components, to 2σ", CLASS_COLOURS[j], 0.1) for j, rim in enumerate(rims)
-    ]
-    return [trace.keepable() for trace in traces], mixture.means
+    traces = [outlined(rim, f"Σ̂{sub(j + 1)} (2σ)", CLASS_COLOURS[j], 0.1) for j, rim in enumerate(rims)]
+    return [trace.labelled().part(SPREADS).keepable() for trace in traces], mixture.means
 
 
 def _curves(mixture: Mixture, height: float) -> tuple[list[Trace], Array]:
@@ -77,11 +92,13 @@ def _curves(mixture: Mixture, height: float) -> tuple[list[Trace], Array]:
     traces, middles = [], []
     for j, grid in enumerate(grids):
         curve = path(grid, densities[j * len(grid) : (j + 1) * len(grid), j])
-        traces.append(outlined(curve, "" if j else "Components", CLASS_COLOURS[j], 0.15))
+        traces.append(
+            outlined(curve, f"π̂{sub(j + 1)}g{sub(j + 1)}", CLASS_COLOURS[j], 0.15).labelled().part(SPREADS)
+        )
         middles.append((mixture.means[j, 0], min(curve[1].max() / 2, height)))
     order = np.argsort(grids.ravel())
     total = line(path(grids.ravel()[order], densities.sum(axis=1)[order]), "Their sum", INK, 1.8, "dash")
-    return [*traces, total.keepable()], np.array(middles)
+    return [*traces, total.labelled().keepable()], np.array(middles)
 
 
 def handles(view: MixtureView) -> list[Handle]:

@@ -20,6 +20,7 @@ METHOD = classifier(
     call=fit.call,
     steps=frames.steps,
     plane=frames.plane,
+    beats=frames.beats,
     card=frames.step_card,
     marks=ringed_mistakes,
     verdict=report.verdict,

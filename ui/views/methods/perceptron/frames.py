@@ -1,22 +1,27 @@
 """Each step shows a mistake, and the update that it is about to cause."""
 
-from engine.plane.geometry import NOTHING, crosses
+from engine.plane.geometry import NOTHING
 from engine.run import Array
 
-from ...kit.cards import Card, Row, card, formula
+from ...kit.beats import Beat
+from ...kit.cards import Card, Row, card, formula, symbol
 from ...kit.classifier.iterative import charted
-from ...kit.classifier.plane import curve_of, painted
+from ...kit.classifier.normal import NORMAL, UPDATE, has_arrows, normal_arrow, triangle, update_arrow
+from ...kit.classifier.plane import BOUNDARY, ITERATE, NEW_RINGS, painted, ringed_mistakes
 from ...kit.classifier.probe import rise
 from ...kit.numbers import num, vec
 from ...kit.steps import thinned
 from ...kit.text import Text
-from ...kit.traces import ACCENT, GOOD, MUTED, Trace, arrow, line, rings, through
+from ...kit.traces import ACCENT, Trace, dots, rings, tail_of, through
 from .fit import PerceptronView, mistakes_and_loss, readable_coef
 
-RULE = r"(\beta_0, \beta) \leftarrow (\beta_0, \beta) + \rho\, y_i\,(1, x_i)"
-BATCH_RULE = r"(\beta_0, \beta) \leftarrow (\beta_0, \beta) + \rho \sum_{i \in M} y_i\,(1, x_i)"
-MISTAKE = r"y_i\, f(x_i) = (@0) \cdot (@1) \le 0"
+POINT = "point"
+BETA, X_I = symbol(r"\beta", NORMAL), symbol("x_i", POINT, UPDATE)
+RULE = rf"(\beta_0, {BETA}) \leftarrow (\beta_0, {BETA}) + \rho\, y_i\,(1, {X_I})"
+BATCH_RULE = rf"(\beta_0, {BETA}) \leftarrow (\beta_0, {BETA}) + \rho \sum_{{i \in M}} y_i\,(1, {X_I})"
+MISTAKE = rf"y_i\, {symbol('f', BOUNDARY)}({X_I}) = (@0) \cdot (@1) \le 0"
 NO_LINE = r"\quad \small (\beta = 0 \text{: no line})"
+MOST_LIT = 60
 
 
 def steps(view: PerceptronView) -> list[int]:
@@ -24,40 +29,54 @@ def steps(view: PerceptronView) -> list[int]:
 
 
 def plane(view: PerceptronView, step: int) -> list[Trace]:
-    run = view.run
-    following = run.coefs[step + 1] if step < view.taken else None
-    traces = painted(view, view.iterate(step))
-    traces.append(line(curve_of(view, following), "Next line", MUTED, 2, "dash"))
+    traces = [*painted(view, view.iterate(step)), _light(NOTHING)]
     if not view.values["batch"]:
-        mistake = NOTHING if following is None else through(view.data.raw[run.rows[step]])
-        traces.append(rings(mistake, "Point to fix", ACCENT, 24, "square"))
-    if view.equal_scale and not view.data.quadratic:
-        traces += _arrows(view, run.coefs[step], following)
+        mistake = through(view.data.raw[view.run.rows[step]]) if step < view.taken else NOTHING
+        traces.append(rings(mistake, "Point to fix", ACCENT, 24, "square").labelled("xᵢ").part(POINT))
+    if has_arrows(view):
+        base, tip, _ = triangle(view, step)
+        traces += [normal_arrow(view, base, tip, "β"), _added(view, tip, tip)]
     return traces
 
 
-def _arrows(view: PerceptronView, coef: Array, following: Array | None) -> list[Trace]:
-    """The normal, and the vector that is added to its tip, to one scale."""
-    home = view.home
-    old, new = view.data.features.to_plane([coef, coef if following is None else following]).tolist()
-    # Spots of the plane are complex numbers here, which is far quicker than arrays of two.
-    normal, after = complex(*old[1:]), complex(*new[1:])
-    length, longest = 0.25 * min(home.size), max(abs(normal), abs(after)) or 1.0
-    corners = [0j, normal / longest * length, after / longest * length]
-    start = complex(*home.centre) - sum(corners) / 3
-    if crosses(old, home):
-        unit = normal / abs(normal)
-        start -= (old[0] / abs(normal) + (start / unit).real) * unit
-    # They start on the line where they can, and leave it rather than the picture.
-    across, up = [corner.real for corner in corners], [corner.imag for corner in corners]
-    base = complex(
-        min(max(start.real, home.left - min(across)), home.right - max(across)),
-        min(max(start.imag, home.bottom - min(up)), home.top - max(up)),
+def _light(spots: Array) -> Trace:
+    return dots(spots, "", ACCENT, 40, rim=0).styled(opacity=0.35).part("light")
+
+
+def _added(view: PerceptronView, tail: complex, tip: complex) -> Trace:
+    return update_arrow(view, tail, tip, "ρΣyᵢxᵢ" if view.values["batch"] else "ρyᵢxᵢ")
+
+
+def beats(view: PerceptronView, step: int) -> list[Beat]:
+    if view.values["batch"]:
+        wrong = view.points.x[view.drawn[ringed_mistakes(view, step - 1).rings]]
+        lit = Beat("These points are mistakes", via=[_light(wrong[:: len(wrong) // MOST_LIT + 1].T)])
+    else:
+        row = view.run.rows[step - 1]
+        point = view.data.number(row)
+        lit = Beat(t"Point {point} is a mistake", via=[_light(through(view.data.raw[row]))], seconds=0.6)
+    if not has_arrows(view):
+        return [lit, Beat("The update moves the boundary", ITERATE), NEW_RINGS]
+    base, tip, target = triangle(view, step - 1)
+    turned = normal_arrow(view, base, target, "β")
+    swing = Beat(
+        "β and the line swing", ITERATE, [turned], [] if tip != base else [tail_of(turned)], seconds=1
     )
-    tip, target = base + corners[1], base + corners[2]
+    staged = [lit, *_to_the_tip(view, step - 1, _added(view, tip, target)), swing]
+    return [*(beat._replace(faint=True) for beat in staged), NEW_RINGS]
+
+
+def _to_the_tip(view: PerceptronView, step: int, added: Trace) -> list[Beat]:
+    if view.values["batch"]:
+        return [Beat("The sum of their vectors is added to β", via=[added], start=[tail_of(added)])]
+    row = view.run.rows[step]
+    origin = complex(*view.data.features.centre)
+    x, is_plus = complex(*view.data.raw[row]) - origin, bool(view.data.y[row] == 0)
+    vector = _added(view, origin, origin + x if is_plus else origin - x)
+    caption = t"Take its vector from the origin{is_plus:, reversed as yᵢ = −1|}"
     return [
-        arrow(base, tip, length / 7, "Normal β", GOOD),
-        arrow(tip, target, length / 7, "Added to β", ACCENT),
+        Beat(caption, via=[vector], start=[tail_of(vector) if is_plus else _added(view, origin, origin + x)]),
+        Beat("The vector slides to the tip of β", via=[added]),
     ]
 
 
