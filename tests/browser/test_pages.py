@@ -105,7 +105,7 @@ def test_the_start_page_leads_to_an_animation_in_two_clicks(tab):
     tab.press("Play")
     tab.shows(step=1)
     tab.go_to("Start")
-    expect(tab.page.get_by_test_id("step-card")).to_be_hidden()
+    expect(tab.sidebar).to_be_hidden()
     tab.click(0.9, 0.2)
     tab.shows(points=before + 1)
 

@@ -99,7 +99,7 @@ def _show_inputs(draft: Draft) -> None:
     # The browser refuses such a file without a word to the script, so the stylesheet shows this in time.
     st.container(key="too-big").error(f"This file was not uploaded. The limit is {MOST_BYTES >> 20} MB.")
     st.file_uploader(
-        "A table with one point a row (CSV, text, a workbook or ARFF), or a scene file (JSON)",
+        "A table with one point a row (CSV, text, xlsx, xls, ods or ARFF), or a scene file (JSON)",
         key=FILE,
         on_change=_take_file,
     )
