@@ -85,7 +85,8 @@ def test_the_sidebar_follows_an_edit_and_an_undo(tab):
 def test_a_dial_moves_the_picture_while_it_is_held_and_is_one_step_to_undo(either_tab):
     tab = either_tab
     tab.open("logistic?data=blobs&n=100")
-    boundary, mouse = tab.trace("Boundary"), tab.page.mouse
+    card, mouse = tab.page.get_by_test_id("step-card"), tab.page.mouse
+    numbers = card.text_content()
     mouse.move(*tab.on_dial("Points", 5 / 12))
     mouse.down()
     for stop, points in [(6, 200), (7, 300), (9, 1000)]:
@@ -94,7 +95,8 @@ def test_a_dial_moves_the_picture_while_it_is_held_and_is_one_step_to_undo(eithe
     mouse.up()
     expect(tab.dial("Points")).to_have_attribute("aria-valuetext", "1,000")
     tab.press("Undo")
-    assert tab.shows(points=100).trace("Boundary") == boundary
+    tab.shows(points=100)
+    assert card.text_content() == numbers
     expect(tab.page.get_by_role("button", name="Undo")).to_be_disabled()
     tab.dial("Points").press("ArrowLeft")
     tab.shows(points=60)
