@@ -48,7 +48,7 @@ def _show_numbers(view: View, page: str) -> None:
         return
     for title, table in view.tables().items():
         _show_table(title, table)
-    _show_table(view.method.step_table_title, view.step_table(), " Export, in the sidebar, has them all.")
+    _show_table(view.method.step_table_title, view.step_table(), " Export, under Share, has them all.")
 
 
 def _show_table(title: str, table: Columns, more: str = "") -> None:
@@ -70,7 +70,7 @@ def _show_code(view: View, page: str) -> None:
     script = write_script(view, PAGES[page].name, MOST_POINTS_LISTED)
     st.caption("The rule, as the engine has it. These are the functions that run.")
     st.code(rule_source(view) or "# There is no fit yet.")
-    st.caption("This script repeats the run. Export, in the sidebar, has it as a file.")
+    st.caption("This script repeats the run. Export, under Share, has it as a file.")
     st.code(script, height=620 if script.count("\n") > MOST_LINES_IN_SIGHT else "content")
 
 

@@ -19,8 +19,9 @@ export default async () => {{
 """
 PART_JS = """
 export default async (component) => {
-  if (!window.separatrix) await new Promise((ready) => addEventListener("separatrix", ready, { once: true }));
-  window.separatrix.%s(component);
+  const loaded = () => new Promise((ready) => addEventListener("separatrix", ready, { once: true }));
+  if (!window.separatrixStage) await loaded();
+  window.separatrixStage.%s(component);
 };
 """
 

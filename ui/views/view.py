@@ -11,10 +11,10 @@ import numpy as np
 
 from engine.plane.geometry import Box
 from engine.run import Array, Outcome
-from engine.simulate import SIMULATORS
 
 from ..scene.options import Choice, Option, Place, Switch, Values
 from ..scene.points import Points
+from ..scene.sources import SIMULATED
 from .kit.beats import Beat
 from .kit.calls import Call, Contender, Inputs
 from .kit.cards import Card, Verdict
@@ -217,7 +217,7 @@ class View[Result = Any, Data: Inputs = Any]:
     @per_fit
     def equal_scale(self) -> bool:
         width, height = self.points.frame.size
-        strict = self.method.right_angles or self.points.source.slug in SIMULATORS
+        strict = self.method.right_angles or self.points.source.slug in SIMULATED
         most = MOST_UNEQUAL if strict else MOST_UNEQUAL_MEASURED
         return self.data.axis is None and 1 / most <= width / height <= most
 

@@ -196,5 +196,5 @@ type Component = {
 interface Window {
   Plotly: any;
   katex: { renderToString: (tex: string, options: object) => string };
-  separatrix?: Record<"hear" | "fill", (component: Component) => unknown>;
+  separatrixStage?: Record<"hear" | "fill", (component: Component) => unknown>;
 }

@@ -30,6 +30,6 @@ export async function loadIntoApp({ sources, css, plotly, katex }, here) {
   const libraries = Promise.all([katex, plotly].map((path) => import(new URL(path, here).href)));
   const ready = libraries.then(([typesetter]) => (window.katex = typesetter.default));
   // The line opens, and the first fit is made, while the libraries are still on their way.
-  window.separatrix = (await importSources(sources, "host/mount.js")).start(new URL(here), ready);
+  window.separatrixStage = (await importSources(sources, "host/mount.js")).start(new URL(here), ready);
   dispatchEvent(new Event("separatrix"));
 }

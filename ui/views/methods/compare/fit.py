@@ -30,7 +30,7 @@ SAMPLES = Number(
     0,
     MOST_SAMPLES,
     stops=(0, 20, 50, 100, MOST_SAMPLES),
-)
+).folded()
 
 
 def _is_two_class(contenders: Mapping[str, Contender], values: Values) -> bool:
