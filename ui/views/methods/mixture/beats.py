@@ -12,7 +12,7 @@ from .fit import MixtureView
 from .shapes import CENTRES, SPREADS, components, drawn_spots, shared_out
 
 REACH = 4  # of the colour, in standard deviations
-MOST_SPOKES = 30
+MOST_SPOKES = 24
 # Iterations times components. Later steps move little, and their shapes on the way are not worth sending.
 MOST_STAGED = 18
 WAVES = "waves"
