@@ -19,6 +19,7 @@ from ..numerics.densities import (
     whiteners,
 )
 from ..numerics.inputs import as_labelled, as_points, lacks_classes
+from ..numerics.linalg import whitener
 from ..run import Array, Outcome, Run
 
 
@@ -46,17 +47,17 @@ def class_covariances(scatters: Array, counts: Array) -> Array:
 
 def linear_discriminants(priors: Array, means: Array, covariance: Array) -> Array:
     """Rows (intercept, slopes) of δₖ(x) = xᵀΣ⁻¹μₖ − ½μₖᵀΣ⁻¹μₖ + log pₖ."""
-    whitener = whiteners(covariance)  # Σ⁻¹ = WᵀW
-    slopes = means @ whitener.T @ whitener
+    w = whitener(covariance)  # Σ⁻¹ = WᵀW
+    slopes = means.dot(w.T).dot(w)
     intercepts = np.log(priors) - np.vecdot(slopes, means) / 2
     return np.concatenate([intercepts[:, None], slopes], axis=1)
 
 
 def quadratic_discriminants(priors: Array, means: Array, covariances: Array) -> Callable[[Array], Array]:
     """δₖ(x) = −½ log det Σₖ − ½(x−μₖ)ᵀΣₖ⁻¹(x−μₖ) + log pₖ, as a function from (p, n) points to (K, n)."""
-    whitener = whiteners(covariances)
-    constants = np.log(priors)[:, None] - log_determinants(whitener) / 2
-    return lambda x: constants - squared_distances(x, means, whitener) / 2
+    w = whiteners(covariances)  # Σₖ⁻¹ = WₖᵀWₖ
+    constants = np.log(priors)[:, None] - log_determinants(w) / 2
+    return lambda x: constants - squared_distances(x, means, w) / 2
 
 
 @dataclass(eq=False)

@@ -187,7 +187,7 @@ def _blur(points: Array) -> Array:
 def _hull_points(x: Array, sign: Array, weights: ArrayLike) -> Array:
     """(2, p): each class's weighted mean."""
     shares = np.array([sign > 0, sign < 0]) * np.asarray(weights)
-    return np.asarray(x[0] + shares.dot(x - x[0]) / np.add.reduce(shares, axis=1, keepdims=True))
+    return np.asarray(x[0] + shares.dot(x - x[0]) / shares.sum(axis=1, keepdims=True))
 
 
 def hulls_come_apart(points: Array, sign: Array) -> bool:

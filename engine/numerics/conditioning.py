@@ -9,11 +9,11 @@ import numpy as np
 
 from ..run import Array
 from .inputs import LARGEST
-from .linalg import eigen
+from .linalg import eigen, is_positive_definite
 from .tolerances import DECIMAL_ERROR, FLAT, SOLVE_ERROR, THIN
 
 # Points in one block: its temporaries then stay in the processor's cache.
-BLOCK = 16384
+BLOCK = 16_384
 
 
 def blocks(n: int, size: int = BLOCK) -> list[slice]:
@@ -53,17 +53,7 @@ def flat_ones(covariances: Array, rounding: Array) -> list[int]:
     beyond_rounding = covariances.copy()
     variances = beyond_rounding.reshape(-1, p * p)[:, :: p + 1]
     variances -= FLAT * variances + p * rounding**2
-    if is_positive_definite(beyond_rounding):
-        return []
     return [index for index, matrix in enumerate(beyond_rounding) if not is_positive_definite(matrix)]
-
-
-def is_positive_definite(matrices: Array) -> bool:
-    try:
-        np.linalg.cholesky(matrices)
-    except np.linalg.LinAlgError:
-        return False
-    return True
 
 
 class Centred(NamedTuple):

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..run import Array
-from .conditioning import batches, is_positive_definite
+from .conditioning import batches
 from .inputs import LARGEST, as_finite
+from .linalg import is_positive_definite, whitener
 from .tolerances import EQUAL
 
 LOG_2PI = math.log(2 * math.pi)
@@ -29,30 +30,28 @@ def finite_exp(logs: Array) -> Array:
 
 
 def whiteners(covariances: Array) -> Array:
-    """For each Σ the triangular W with WᵀW = Σ⁻¹."""
-    # An upper triangle is inverted without pivoting, which columns in very different units would mislead.
-    return np.linalg.inv(np.linalg.cholesky(covariances).mT).mT
+    return np.array([whitener(covariance) for covariance in covariances])
 
 
-def log_determinants(whitener: Array) -> Array:
-    """(k, 1) values of log det Σₖ."""
-    return np.asarray(-2 * np.log(whitener.diagonal(axis1=1, axis2=2)).sum(axis=1, keepdims=True))
+def log_determinants(w: Array) -> Array:
+    """(k, 1) values of log det Σₖ, from its whitener."""
+    return np.asarray(-2 * np.log(w.diagonal(axis1=1, axis2=2)).sum(axis=1, keepdims=True))
 
 
-def squared_distances(points: Array, means: Array, whitener: Array) -> Array:
-    """(k, n) values of (x−μₖ)ᵀΣₖ⁻¹(x−μₖ) at (p, n) points."""
+def squared_distances(points: Array, means: Array, w: Array) -> Array:
+    """(k, n) values of (x−μₖ)ᵀΣₖ⁻¹(x−μₖ) at (p, n) points, from Σₖ's whitener."""
     result = np.empty((len(means), points.shape[1]))
     for block in batches(points.shape[1], means.size):
-        z = whitener @ (points[:, block] - means[..., None])
+        z = w @ (points[:, block] - means[..., None])
         np.square(z, out=z).sum(axis=1, out=result[:, block])
     return result
 
 
 def log_gaussians(points: Array, means: Array, covariances: Array) -> Array:
     """(k, n) values of −½ log det 2πΣₖ − ½(x−μₖ)ᵀΣₖ⁻¹(x−μₖ) at (p, n) points."""
-    whitener = whiteners(covariances)
-    logs = squared_distances(points, means, whitener)
-    logs += len(points) * LOG_2PI + log_determinants(whitener)
+    w = whiteners(covariances)
+    logs = squared_distances(points, means, w)
+    logs += len(points) * LOG_2PI + log_determinants(w)
     logs *= -0.5
     return logs
 
@@ -73,7 +72,7 @@ def as_gaussians(means: ArrayLike, covariances: ArrayLike, k: int) -> tuple[Arra
     p = centres.shape[1]
     matrices = as_finite(covariances, "covariances", (k, p, p), (4 * LARGEST) ** 2)
     variances = matrices.diagonal(axis1=1, axis2=2)
-    if variances.min() < LARGEST**-2 or not is_positive_definite(matrices):
+    if variances.min() < LARGEST**-2 or not all(map(is_positive_definite, matrices)):
         raise ValueError("covariances must be positive definite")
     asymmetry = matrices - matrices.mT
     if (asymmetry**2 > EQUAL**2 * variances[:, :, None] * variances[:, None, :]).any():

@@ -24,3 +24,16 @@ def eigen(symmetric: Array) -> tuple[Array, Array]:
     if failure:
         raise np.linalg.LinAlgError("the eigenvalues did not converge")
     return values, vectors
+
+
+def is_positive_definite(symmetric: Array) -> bool:
+    return not lapack.dpotrf(symmetric, lower=True)[1]
+
+
+def whitener(covariance: Array) -> Array:
+    """The triangular W with WᵀW = Σ⁻¹."""
+    factor, failure = lapack.dpotrf(covariance, lower=True)
+    if failure:
+        raise np.linalg.LinAlgError("the covariance is not positive definite")
+    inverse: Array = lapack.dtrtri(factor, lower=True)[0]
+    return inverse
