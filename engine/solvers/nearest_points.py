@@ -32,11 +32,13 @@ def nearest_on_flats(x: Array, sign: Array, rows: list[int]) -> ActiveSet:
         vector = vectors[i]
         vector[p + head], vector[p + tail] = sides[head], -sides[tail]
         place = np.subtract(x[rows[head]], x[rows[tail]], out=vector[:p])
+        # After p edges nothing is left of the coordinates, and only the weights matter.
+        wanted = place if i < p else vector[p:]
         for _ in range(MOST_ROUNDS if i else 0):
-            before = place.tolist()
+            before = wanted.tolist()
             vector -= duals.dot(place).dot(vectors)
-            # What is left of a coordinate that nearly cancelled is mostly rounding, so go round again.
-            if all(abs(old) <= 100 * abs(new) for old, new in zip(before, place.tolist(), strict=True)):
+            # What is left of an entry that nearly cancelled is mostly rounding, so go round again.
+            if all(abs(old) <= 100 * abs(new) for old, new in zip(before, wanted.tolist(), strict=True)):
                 break
         if i < len(edges) and (square := place.dot(place)):
             duals[i] = place / square
