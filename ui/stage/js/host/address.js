@@ -16,6 +16,9 @@ export function outerWindow() {
 
 const publicPath = () => location.pathname.replace(CLOUD_PREFIX, "/");
 
+/** @param {{ search: string }} address */
+export const lessonIn = ({ search }) => new URLSearchParams(search).get("lesson");
+
 let timer = 0;
 /** @type {string[]} */
 let recent = [];

@@ -1,5 +1,6 @@
 // The conversation with Python: edits out, replies in, over whichever transport gets through.
 
+import { lessonIn } from "./address.js";
 import { Outbox } from "./outbox.js";
 import { Socket } from "./socket.js";
 
@@ -130,9 +131,11 @@ export class Line {
 
   /** @param {Reply} reply */
   #accept(reply) {
-    // After a reload the address says where to be, since the server may not have heard of the last step.
-    if (!this.reply && this.isReturn && reply.location !== this.location) {
-      this.outbox.push({ type: "go", location: this.location });
+    // After a reload the address says where to be, since a link may have been followed before the line was open.
+    if (!this.reply && this.isReturn) {
+      const slug = lessonIn(location);
+      if (slug && slug !== reply.lesson?.slug) this.outbox.push({ type: "lesson", slug });
+      else if (reply.location !== this.location) this.outbox.push({ type: "go", location: this.location });
     }
     this.reply = reply;
     this.backup = { base: reply.base, backup: reply.backup };

@@ -1,6 +1,6 @@
 // Keeps Streamlit's page, the visitor's and the address together, whichever of them moves first.
 
-import { followInAddress, hostQuery } from "./address.js";
+import { followInAddress, hostQuery, lessonIn } from "./address.js";
 import { shutPhoneMenu } from "./present.js";
 
 const PATIENCE_MS = 3000;
@@ -40,7 +40,7 @@ export class Navigation {
     if (location === this.line.location) this.#dueBy = 0;
     else if (this.#isUnderWay) return;
     else if (location === before) this.#moveStreamlit();
-    else this.#lead(location);
+    else this.#lead(location, before === "lessons" ? lessonIn(window.location) : null);
     if (this.line.reply) this.#showAddress(this.line.reply);
   }
 
@@ -62,7 +62,7 @@ export class Navigation {
   #onClick({ target, ctrlKey, metaKey, shiftKey }) {
     const link = /** @type {Element} */ (target).closest("a");
     if (link?.origin !== location.origin || link.target === "_blank" || ctrlKey || metaKey || shiftKey) return;
-    this.#lead(this.#locationOf(link), new URLSearchParams(link.search).get("lesson"));
+    this.#lead(this.#locationOf(link), lessonIn(link));
   }
 
   /**
