@@ -17,12 +17,15 @@ WATCH = """async (stage) => {
     card: stage.querySelector("[data-testid=step-card]").textContent,
   });
   stage.querySelector("[aria-label='Next step']").click();
-  for (; stage.dataset.beat !== "0"; await new Promise(requestAnimationFrame)) seen.set(stage.dataset.beat, look());
+  for (; stage.dataset.beat !== "0"; await new Promise(requestAnimationFrame)) {
+    seen.set(stage.dataset.beat, look());
+  }
   return [...seen.values(), look()];
 }"""
 # Adds one element to the drawing, as every frame of a motion does.
 DRAW_ONE = """(stage) => new Promise((done) => {
-  stage.querySelector(".plane .shapelayer").append(document.createElementNS("http://www.w3.org/2000/svg", "g"));
+  const layer = stage.querySelector(".plane .shapelayer");
+  layer.append(document.createElementNS(layer.namespaceURI, "g"));
   requestAnimationFrame(() => requestAnimationFrame(done));
 })"""
 
