@@ -4,12 +4,13 @@ import math
 from collections.abc import Sequence
 from itertools import batched
 
+from .numerics.tolerances import LEAST_VARIANCE
 from .populations import Cloud, SizedClouds
 
 MOST_CLASSES = 8
 # Within these, a float still resolves the narrowest class at the furthest mean.
 LARGEST_MEAN = 1e6
-LEAST_VARIANCE, LARGEST_VARIANCE = 1e-8, 1e12
+LARGEST_VARIANCE = 1e12
 LARGEST_CORRELATION = 0.99999
 
 

@@ -1,4 +1,4 @@
-"""Every tolerance of the engine. Each is a share of some size in the problem, so none has a unit."""
+"""Every tolerance of the engine. Nearly all are shares of some size in the problem, and have no unit."""
 
 import sys
 
@@ -20,6 +20,7 @@ SAME_OPTIMUM = 1e-7  # two objectives, each reached by iteration
 
 FLAT = 1e-13  # a variance below this share of its columns' cannot be told from 0
 THIN = 1e-6  # below this share, squaring the points has lost half the digits of their width
+LEAST_VARIANCE = 1e-8  # that can be typed: a float still resolves such a class at the furthest mean allowed
 
 # Newton's method
 
