@@ -88,7 +88,7 @@ class TableForm:
         )
         if isinstance(table, Table):
             self._sheets = table.sheets
-            self.is_small = max(self._file_size, len(table.grid.text.data)) <= MOST_KEPT_BYTES
+            self.is_small = max(self._file_size, len(table.grid.data)) <= MOST_KEPT_BYTES
         return table
 
     def show(self) -> Points | None:

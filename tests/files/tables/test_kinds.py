@@ -217,3 +217,57 @@ def test_faults_far_below_the_sample_keep_their_lines():
     _, data = load("u,v,c\n" + "\n".join(rows))
     assert data.reasons == {2505: "no class", 2506: "more cells than there are columns"}
     assert (len(data.x), data.x[2500].tolist(), data.classes[2]) == (3997, [7, 8], "two lines")
+
+
+@pytest.mark.parametrize(
+    ("separator", "footer"),
+    [
+        (",", "Source: lab 3, 2024"),
+        (",", "\nSource: lab 3, 2024\nRevised in May,2025"),
+        (",", "Measured in lab 3, 2024"),
+        (",", "\nPrinted in May,2024"),
+        (",", "# of rows,6"),
+        (";", "Stand:;2024"),
+        ("\t", "n =\t6"),
+    ],
+)
+@pytest.mark.parametrize("copies", [1, 200])
+def test_a_footer_that_holds_the_separator_is_no_point(separator, footer, copies):
+    _, data = load(f"class{separator}x\n{body(separator.join(['{c}', '{u}'])) * copies}{footer}\n")
+    assert (data.x.tolist(), labels_of(data)) == ([[u] for u, _ in X] * copies, LABELS * copies)
+    assert list(data.reasons.values()) == ["a note under the table, not a point"] * len(
+        footer.strip().split("\n")
+    )
+
+
+@pytest.mark.parametrize(
+    ("row", "last"),
+    [
+        ("{c},{u}", "new kind,7"),
+        ("{c},{u}", "\nc, 7"),
+        ("{c}, {u}", "new kind, 7"),
+        ("no: {i},{u}", "no: 7,7"),
+    ],
+)
+def test_a_last_point_that_only_resembles_a_footer_stays(row, last):
+    assert read_points(f"class,x\n{body(row)}{last}\n").x[-1, 0] == 7
+
+
+@pytest.mark.parametrize("labels", [["10 mg", "20 mg"], ["10 mg", "20 mg", "10 mg"], ["5kg", "5kg", "9kg"]])
+@pytest.mark.parametrize("row", ["{u},{c}", "{c},{u}", "{u},{v},{c}", "{c};{u};{v}"])
+@pytest.mark.parametrize("has_header", [False, True])
+def test_doses_are_classes_in_two_or_three_rows(labels, row, has_header):
+    rows = [row.format(u=u, v=v, c=c) for (u, v), c in zip(X, labels, strict=False)]
+    _, data = load("\n".join([row.format(u="u", v="v", c="dose")] * has_header + rows))
+    assert (data.x.tolist(), labels_of(data)) == ([x[: 1 + ("v" in row)] for x in X[: len(labels)]], labels)
+
+
+@pytest.mark.parametrize(
+    ("text", "x"),
+    [
+        ("u,v\n172 cm,64 kg\n181 cm,80 kg", [[172, 64], [181, 80]]),
+        ("u,v\n3,1.5 m\n4,1.8 m", [[3, 1.5], [4, 1.8]]),
+    ],
+)
+def test_measurements_in_two_rows_are_numbers(text, x):
+    assert read_points(text).x.tolist() == x

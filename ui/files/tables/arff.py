@@ -4,39 +4,32 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import batched, chain
+from itertools import batched, chain, islice
 
 import arff
 
 from ...scene.points import MOST_BYTES, MOST_POINTS
-from .errors import MOST_COLUMNS, TOO_LARGE, TOO_MANY_COLUMNS, TOO_MANY_ROWS, TableError
-from .text import Text
+from .errors import TOO_LARGE, TableError
+from .grid import trimmed
 
-_OPENING = re.compile(rb"(?:\s++|%[^\n]*+)*+@relation\s", re.I)
+ARFF = re.compile(r"(?:\s++|%[^\n]*+)*+@relation\s", re.I)
 # As text, cells are read like any table's. The library knows no dates, and would cut 1.5 to an integer.
 _TYPE = re.compile(r"^(\s*@attribute\s+(?:'.*?'|\".*?\"|\S+)\s+)(?:numeric|real|integer|date)\b.*", re.I)
 
 
-def is_arff(text: Text) -> bool:
-    return _OPENING.match(text.data) is not None
-
-
-def arff_as_csv(text: Text) -> Iterator[str]:
-    lines = (_TYPE.sub(r"\1string", line).replace("\t", " ").lstrip() for line in text.lines())
-    size = 0
+def arff_as_csv(blocks: Iterator[str]) -> Iterator[str]:
+    lines = (line for block in blocks for line in block.replace("\t", " ").split("\n"))
     try:
-        found = arff.load(lines, return_type=arff.DENSE_GEN)
-        names = [name for name, _ in found["attributes"]]
-        if len(names) > MOST_COLUMNS:
-            raise TableError(TOO_MANY_COLUMNS)
-        for count, rows in enumerate(batched(chain([names], found["data"]), 500, strict=False)):
+        found = arff.load(
+            (_TYPE.sub(r"\1string", line).lstrip() for line in lines), return_type=arff.DENSE_GEN
+        )
+        names, size = trimmed([name for name, _ in found["attributes"]]), 0
+        for rows in batched(chain([names], islice(found["data"], MOST_POINTS + 1)), 500, strict=False):
             csv.writer(out := io.StringIO(), lineterminator="\n").writerows(rows)
-            if (size := size + out.tell()) > MOST_BYTES or 500 * count > MOST_POINTS:
-                raise TableError(TOO_LARGE if size > MOST_BYTES else TOO_MANY_ROWS)
+            if (size := size + out.tell()) > MOST_BYTES:  # sparse rows grow
+                raise TableError(TOO_LARGE)
             yield out.getvalue()
     except TableError:
         raise
     except arff.ArffException, ValueError, IndexError:
-        raise TableError(
-            "This ARFF file is damaged, or its rows do not fit its attributes. Correct it, or save it as CSV."
-        ) from None
+        raise TableError("This ARFF file is damaged, or its rows do not fit its attributes.") from None

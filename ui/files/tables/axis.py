@@ -1,86 +1,90 @@
-"""A column as an axis: its one unit, its decimal mark, and why a cell gives no number."""
+"""From a column's cells to its numbers: their one unit, and which mark is the decimal one."""
+
+from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from engine.run import Array
-
-from ...scene.numbers import DecimalMark
+from ...scene.numbers import PATTERNS, REWRITES, DecimalMark
 from ...scene.points import LARGEST_VALUE
-from ..cells import is_bookkeeping, is_number
+from ..cells import QUANTITY, is_bookkeeping, is_number
 from .errors import TableError, UnclearFormat, quoted
-from .grid import GAPS, ONE_COLUMN, SPACES, Indices
-from .table import Table
-from .text import PADDING
-from .values import matching, read_numbers, reads_two_ways, shown_mark, split_units
-from .workbook_process import STORED
+from .grid import GAPS, ONE_COLUMN, SPACES
+
+_ALIKE = bytes.maketrans(b"23456789", b"11111111")
+
+type Mask = NDArray[np.bool_]
 
 
-class Axis:
-    def __init__(self, table: Table, column: int, raw: pa.Array, lines: Indices) -> None:
-        self._table, self._lines, self._name = table, lines, quoted(table.names[column])
-        self._cells = pc.utf8_trim(raw, PADDING)
-        self._bare = self._without_unit() if table.columns[column].has_units else self._cells
-        self._stored = pc.ends_with(raw, STORED) if table.sheets else None
-        # The cells whose meaning depends on the decimal mark.
-        self.written = pc.if_else(self._stored, "", self._bare) if table.sheets else self._bare
+def matching(cells: pa.Array, pattern: str) -> Mask:
+    return np.asarray(pc.match_substring_regex(cells, f"^(?:{pattern})$"), dtype=bool)
 
-    def _without_unit(self) -> pa.Array:
-        bare, units = split_units(self._cells)
-        kinds = [unit for unit in units.unique()[:3].to_pylist() if unit]
-        if len(kinds) > 1:
-            raise TableError(
-                f"{self._where(units.index(kinds[1]).as_py())}, where other cells are in "
-                f"{quoted(kinds[0])}. Convert the column to one unit, or choose another."
-            )
-        return bare
 
-    def mark(self, axes: list[Axis]) -> DecimalMark:
-        """The column's own, or else that of the rest of the file."""
-        cells, table = self.written, self._table
-        if mark := shown_mark(cells):
-            return mark
-        if not (unclear := reads_two_ways(cells)).any():
-            return "."
-        others = [axis.written for axis in axes]
-        if not table.sheets:
-            others += [split_units(pa.array(each.cells))[0] for each in table.columns if each.is_numeric]
-        if len(marks := {mark for other in others if (mark := shown_mark(other))}) == 1:
-            return marks.pop()
-        with_comma = unclear & matching(cells, ".*,.*")
-        # Where commas or spaces separate the columns, nobody writes 1.234 for a thousand.
-        separator = None if table.sheets else table.grid.separator
-        all_points = separator == ONE_COLUMN and matching(cells, r"|.*\..*").all()
-        if not with_comma.any() and (separator in (",", SPACES, GAPS) or all_points):
-            return "."
-        row = int((with_comma if with_comma.any() else unclear).argmax())
-        small, large = sorted((read_numbers(cells[row : row + 1], mark)[0] for mark in (".", ",")), key=abs)
+def read_numbers(cells: pa.Array, mark: DecimalMark) -> NDArray[np.float64]:
+    """NaN where a cell is no number under this mark."""
+    # The grammar tells only 0 from the other digits, so a long column has few shapes to check.
+    *layout, data = cells.buffers()
+    alike = pa.py_buffer(bytes(data or b"").translate(_ALIKE))
+    shapes = pa.Array.from_buffers(cells.type, len(cells), [*layout, alike], offset=cells.offset)
+    shapes = shapes.dictionary_encode()
+    valid: Mask = matching(shapes.dictionary, PATTERNS[mark])[shapes.indices]
+    text = cells if valid.all() else cells.filter(valid)
+    characters = bytes(text.buffers()[2] or b"").decode(errors="ignore")
+    for written, meant in REWRITES[mark].items():
+        if written != meant and written in characters:
+            text = pc.replace_substring(text, written, meant)
+    values = np.full(len(cells), np.nan)
+    # Arrow rounds correctly, so a float written with repr comes back bit for bit.
+    values[valid] = text.cast(pa.float64())
+    return values
+
+
+def shown_mark(cells: pa.Array) -> DecimalMark | None:
+    """The mark of most cells that read only one way. The first cells settle it if they can."""
+    for some in (cells[:1000], cells):
+        marked = some.filter(pc.or_(pc.match_substring(some, "."), pc.match_substring(some, ",")))
+        point, comma = (matching(marked, each) for each in PATTERNS.values())
+        if (point != comma).any():
+            return "." if point.sum() >= comma.sum() else ","
+    return None
+
+
+def without_unit(cells: pa.Array, where: Callable[[int], str]) -> pa.Array:
+    """`where` describes a cell for a message. A cell that is no quantity stays as it is."""
+    sign, before, number, after = pc.extract_regex(cells, f"^{QUANTITY}$").flatten()
+    units = pc.utf8_trim_whitespace(pc.binary_join_element_wise(before, after, ""))
+    if len(kinds := [unit for unit in units.unique()[:4].to_pylist() if unit]) > 1:
+        raise TableError(
+            f"{where(units.index(kinds[1]).as_py())}, where other cells are in {quoted(kinds[0])}. "
+            "Convert the column to one unit, or choose another."
+        )
+    return pc.coalesce(pc.binary_join_element_wise(sign, number, ""), cells)
+
+
+def default_mark(cells: pa.Array, separator: str | None, where: Callable[[int], str]) -> DecimalMark:
+    """Where no number of the file shows its mark: a point, unless a cell such as 1,234 reads two ways."""
+    # Where commas or spaces separate the columns, nobody writes 1.234 for a thousand.
+    plain = separator in (",", SPACES, GAPS) or (
+        separator == ONE_COLUMN and matching(cells, r"|.*\..*").all()
+    )
+    unclear = matching(cells, rf"[^0-9.,]?[1-9][0-9]{{0,2}}[{',' if plain else '.,'}][0-9]{{3}}([^0-9.,].*)?")
+    if unclear.any():
         raise UnclearFormat(
-            f"{self._where(row)}, which can mean {large:.0f} or about {small:.1f}. "
+            f"{where(int(unclear.argmax()))}, whose mark may set off decimals or thousands. "
             "Choose whether the file's decimal mark is a point or a comma."
         )
+    return "."
 
-    def numbers(self, mark: DecimalMark) -> Array:
-        values = read_numbers(self._bare, mark)
-        if self._stored is not None and mark == ",":
-            return np.where(self._stored, read_numbers(self._bare, "."), values)
-        return values
 
-    def fault(self, row: int, value: float) -> str | None:
-        if abs(value) <= LARGEST_VALUE:
-            return None
-        if not (cell := self._cells[row].as_py()):
-            return f"no value in {self._name}"
-        subject = f"{quoted(cell)} in {self._name}"
-        if is_bookkeeping(cell):
-            return f"{subject} needs a minus sign in front, if it is negative"
-        if not is_number(self._bare[row].as_py()):
-            return f"{subject} is not a number"
-        if np.isnan(value):
-            return f"{subject} has another decimal mark than the rest"
+def fault(cell: str, value: float, column: str) -> str:
+    """Why a cell gives no coordinate."""
+    subject = f"{quoted(cell)} in {quoted(column)}"
+    if not cell:
+        return f"no value in {quoted(column)}"
+    if is_bookkeeping(cell):
+        return f"{subject} needs a minus sign in front, if it is negative"
+    if not np.isnan(value):
         return f"{subject} is beyond the limit of ±{LARGEST_VALUE:g}"
-
-    def _where(self, row: int) -> str:
-        line = f"{self._table.line_word.capitalize()} {self._lines[row]}"
-        return f"{line} has {quoted(self._cells[row].as_py())} in column {self._name}"
+    return f"{subject} {'has another decimal mark than the rest' if is_number(cell) else 'is not a number'}"

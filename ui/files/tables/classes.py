@@ -3,15 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import count
 
 import numpy as np
 import pyarrow as pa
 
 from ...scene.points import LONGEST_NAME, MOST_CLASSES, spare_names
 from ..csv_out import unguard
+from .axis import Mask, read_numbers, shown_mark
 from .errors import TableError, quoted
 from .grid import Indices
-from .values import Mask, read_numbers, shown_mark
 
 MOST_LABELS = 1_000
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
@@ -73,18 +74,12 @@ def display_names(cells: Iterable[str], *, header: bool = False) -> tuple[str, .
     """One distinct, printable name a cell. Cells that would end up alike are numbered, not merged."""
     tidy = [_tidy(unguard(cell, header=header)) for cell in cells]
     taken = set(tidy)
-    copies: dict[str, int] = {}
-    names = []
-    for base in tidy:
-        name = base
-        if base in copies:
-            while name in taken:
-                copies[base] += 1
-                name = f"{base[: LONGEST_NAME - 8]} ({copies[base]})"
-            taken.add(name)
-        copies.setdefault(base, 1)
-        names.append(name)
-    return tuple(names)
+    for i, base in enumerate(tidy):
+        if base in tidy[:i]:
+            numbered = (f"{base[: LONGEST_NAME - 8]} ({copy})" for copy in count(2))
+            tidy[i] = next(name for name in numbered if name not in taken)
+            taken.add(tidy[i])
+    return tuple(tidy)
 
 
 def lookalikes(names: Iterable[str]) -> list[list[str]]:

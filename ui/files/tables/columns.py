@@ -23,7 +23,7 @@ ID_NAME = re.compile(
 # What our own export adds after the points.
 _EXTRA_NAME = re.compile(r"predicted|mistake|component|P\(.*\)|responsibilit.*", re.I)
 _REMARK_NAME = re.compile(r"(remark|comment|note)s?", re.I)
-_WHOLE = re.compile(r"[-+−]?\d+([.,]0*)?([eE]\+00|\s?%)?")
+_WHOLE = re.compile(r"[-+−]?\d+([.,]0*)?([eE]\+00|\s?[^\d.,]+)?")
 _TENS = re.compile(r"\D?\d\d")
 _FEW = 12
 
@@ -55,11 +55,19 @@ class Column:
         words = kinds > 4 or (1 < len(amounts) == kinds and all(map(str.isalnum, amounts)))
         return kinds > 0 and not words and 2 * sum(map(bool, units)) >= len(units)
 
+    def takes(self, cell: str) -> bool:
+        """Whether the cell is a number as this column writes them."""
+        return unit_of(cell) is not None if self.has_units else is_number(cell)
+
     @cached_property
     def is_numeric(self) -> bool:
         present = [cell for cell in self.cells if not is_missing(cell)]
-        numbers = sum(unit_of(cell) is not None if self.has_units else is_number(cell) for cell in present)
-        return numbers > 0 and 2 * (numbers + sum(map(is_bookkeeping, present))) >= len(present)
+        numbers = sum(self.takes(cell) or is_bookkeeping(cell) for cell in present)
+        return numbers > 0 and 2 * numbers >= len(present)
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return all(_WHOLE.fullmatch(cell) for cell in self.values if self.takes(cell))
 
 
 def suggest(columns: Sequence[Column]) -> Choice:
@@ -67,34 +75,25 @@ def suggest(columns: Sequence[Column]) -> Choice:
     numeric = [j for j, column in enumerate(columns) if column.is_numeric]
     if (place := class_column(names)) and set(range(place)) <= set(numeric):
         return Choice(0, 1 if place == 2 else None, place if columns[place].values else None)
-    extras = {j for j, name in enumerate(names) if j > numeric[0] and _EXTRA_NAME.fullmatch(name)}
-    # The same shape without the codes: two coordinates, then the class.
-    own = names[2:3] == ["class"] and numeric[:2] == [0, 1]
+    unfit = {j for j, name in enumerate(names) if j > numeric[0] and _EXTRA_NAME.fullmatch(name)}
     # A column that counts 1, 2, 3 is a coordinate if it is needed as one, unless the header skips it.
-    needed = own or len(set(numeric) - extras) <= 2
-    unnamed = len(numeric) > 1 and all(names[1:]) and not names[0]
-    ids = {j for j, column in enumerate(columns) if _is_named_id(column)}
-    if unnamed or (not needed and _counts_rows(columns[0])):
-        ids.add(0)
-    axes = [j for j in numeric if j not in ids | extras] or numeric
-    ranks = {
-        j: _class_rank(column, spare=len(axes) > 2, last=j == len(columns) - 1)
-        for j, column in enumerate(columns)
-        if j not in ids | extras and axes != [j] and (names[j] == "class" or min(extras, default=3) > 2)
-    }
-    label = max((j for j in ranks if ranks[j]), key=lambda j: (ranks[j], j), default=None)
+    spare = sum(j not in unfit and names[j] != "class" for j in numeric) > 2
+    if (spare and _counts_rows(columns[0])) or (len(numeric) > 1 and all(names[1:]) and not names[0]):
+        unfit.add(0)
+    unfit |= {j for j, column in enumerate(columns) if _is_named_id(column)}
+    axes = [j for j in numeric if j not in unfit] or numeric
+    ranks = {j: _class_rank(columns, j, spare=len(axes) > 2) for j in range(len(columns)) if j not in unfit}
+    label = max((j for j in ranks if ranks[j] and axes != [j]), key=lambda j: (ranks[j], j), default=None)
     axes = [j for j in axes if j != label]
     lowered = {names[j].lower(): j for j in axes}
-    if "x" in lowered and "y" in lowered and not extras and len(axes) > 2:
+    if "x" in lowered and "y" in lowered and len(axes) > 2:
         axes = [lowered["x"], lowered["y"]]
     return Choice(axes[0], axes[1] if len(axes) > 1 else None, label)
 
 
 def _is_named_id(column: Column) -> bool:
-    if CLASS_NAME.fullmatch(column.name) or not ID_NAME.fullmatch(column.name):
-        return False
-    whole = all(_WHOLE.fullmatch(cell) for cell in column.values if is_number(cell))
-    return whole and (len(column.values) == len(column.cells) or len(column.values) > _FEW)
+    named = ID_NAME.fullmatch(column.name) and not CLASS_NAME.fullmatch(column.name)
+    return bool(named) and column.is_whole and len(column.values) >= min(len(column.cells), _FEW + 1)
 
 
 def _counts_rows(column: Column) -> bool:
@@ -111,26 +110,25 @@ def _counts_rows(column: Column) -> bool:
     return serial or (min(steps) > 0 and (by_one or (numbers[0] <= 1 and len(set(steps)) == 1)))
 
 
-def _class_rank(column: Column, *, spare: bool, last: bool) -> int:
-    """How much the column looks like the class; 0 if not at all. `spare`: two axes are left without it."""
+def _class_rank(columns: Sequence[Column], j: int, *, spare: bool) -> int:
+    """How much a column looks like the class; 0 if not at all. `spare`: two axes are left without it."""
+    column, last = columns[j], j == len(columns) - 1
     distinct, size = len(column.values), len(column.cells)
     if not distinct or _REMARK_NAME.fullmatch(column.name):
         return 0
-    few = distinct <= _FEW
-    whole = all(_WHOLE.fullmatch(cell) for cell in column.values if is_number(cell))
-    if column.name == "class" and few:
-        return 7
-    if CLASS_NAME.fullmatch(column.name) and (
-        2 * distinct <= size or (few and whole) or not column.is_numeric
-    ):
-        return 6 if column.name.lower() == "class" else 5
+    few, repeats = distinct <= _FEW, 2 * distinct <= size
+    levels = few and (column.is_whole or column.name == "class")
+    if CLASS_NAME.fullmatch(column.name) and (repeats or levels or not column.is_numeric):
+        return 5 + (column.name.lower() == "class")
     if distinct == 1 or not (distinct < size or distinct == 2) or 2 * column.cells.count("") > size:
         return 0
     if not column.is_numeric:
         return 3 if few else int(4 * distinct <= size)
-    if column.has_units:  # such as a dose
-        return 2 * (few and 2 * distinct <= size)
-    if not (few and whole and spare and (2 * distinct <= size or not any(map(_TENS.match, column.values)))):
+    if column.has_units:  # such as a dose, which two or three rows leave no room to repeat
+        return 2 * (
+            few and (repeats or (size < 4 and levels and sum(each.has_units for each in columns) == 1))
+        )
+    if not (levels and spare and (repeats or not any(map(_TENS.match, column.values)))):
         return 0
     outcome = {cell.removesuffix(".0").lstrip("+") for cell in column.values if not is_missing(cell)}
     return 4 if column.name.lower() == "y" or (last and outcome in ({"0", "1"}, {"-1", "1"})) else 2

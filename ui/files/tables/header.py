@@ -1,151 +1,134 @@
-"""Which row has the column names, and what is left out above it."""
+"""Which row has the column names, and which starts the data."""
 
 import re
-from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
+from statistics import mode
 
 from ..cells import UNIT, is_missing, is_number, unit_of
 from ..points_csv import class_column
-from .columns import CLASS_NAME, ID_NAME
-from .errors import NoTable, UnclearFormat
-from .first_point import Body, first_point, recurs
-from .grid import GAPS, SPACES, Grid, Row, split, trimmed, used
-from .text import is_blank
+from .columns import CLASS_NAME, ID_NAME, Column
+from .errors import NoTable
+from .grid import GAPS, SPACES, Grid, Row, cell_at, used
 
-MOST_ROWS_ABOVE = 500
-_NO_ROWS = "The table has column names but no rows. Add one row for each point."
+NO_ROWS = "The table has column names but no rows. Add one row for each point."
 _TYPE = re.compile(r"continuous|discrete|string|numeric|nominal|real|(float|int)\w*|<\w+>|[cds]", re.I)
 _SPOILT_NUMBER = re.compile(r"(^| )[^\w ]?\d")
 _YEAR = re.compile(r"(19|20)\d\d")
 
 
-@dataclass(frozen=True)
-class Layout:
-    """Rows go by the line that they start on."""
+class Body:
+    """What the rows of data look like, judged by the later ones, which are clear of the titles."""
 
-    header: int  # 0 without one
-    first: int  # where the data starts, which may be with rows of units or gaps
-    start: int  # the first row with its numbers
-    names: Row  # one a column, empty where the file gives none
-    width: int  # of most rows
-    above: list[Row]  # what is left out
+    def __init__(self, rows: list[Row]) -> None:
+        numbered = [row for row in rows if any(unit_of(cell) is not None for cell in row)][-60:]
+        # A title or a footer seldom has more than one number, and then has half a vote.
+        counts = (sum(unit_of(cell) is not None for cell in row) for row in numbered)
+        voters = [row for row, count in zip(numbered, counts, strict=True) for _ in range(min(count, 2))]
+        if not voters:
+            if all(used(row) < used(rows[-1]) for row in rows[:-1]):
+                raise NoTable(NO_ROWS)
+            raise NoTable("No rows with numbers were found. Put one point in each row, one number in a cell.")
+        voters = voters[(len(voters) - 1) // 3 :]
+        self.width = mode(map(len, reversed(voters)))
+        self.rows = [row for row in voters if len(row) == self.width]
+        self.used = mode(map(used, reversed(self.rows)))
+        columns = (Column(j, "", list(cells)) for j, cells in enumerate(zip(*self.rows, strict=True)))
+        self.numeric = [column for column in columns if column.is_numeric]
 
+    def numbers(self, row: Row) -> int:
+        return sum(column.takes(cell_at(row, column.place)) for column in self.numeric)
 
-def find_layout(grid: Grid, header: int | None) -> Layout:
-    """`header` is the user's choice of a line, or 0 for none."""
-    filled = ((line, row) for line, row in grid.rows() if not is_blank(grid.text.line(line)))
-    top = {line: cells for line, row in islice(filled, MOST_ROWS_ABOVE) if any(cells := trimmed(row))}
-    if not top:
-        raise NoTable("The table is empty. Check that the data was saved or copied, and try again.")
-    lines, rows = list(top), list(top.values())
-    comments = next((i for i, row in enumerate(rows) if row[0][:1] != "#" or is_missing(row[0])), 0)
-    further = [split(line, grid.separator) for line in grid.text.spread(40, lines[-1] + 1)]
-    body = Body(further if len(further) > 20 else rows[comments:][-80:])
-    if not body.numeric:
-        raise NoTable(
-            _NO_ROWS
-            if all(used(row) < used(rows[-1]) for row in rows[comments:-1])
-            else "No rows with numbers were found. Put one point in each row, and one number in a cell."
-        )
-    if comments and rows[comments - 1] != ["#"]:  # NumPy writes its header as a comment
-        opening, *rest = rows[comments - 1]
-        opening = re.sub(r"^#\s+(?!of\b)", "", opening)
-        rows[comments - 1] = rest if opening == "#" and grid.separator == SPACES else [opening, *rest]
+    def words(self, row: Row) -> int:
+        """How many cells have text where a number belongs."""
+        return sum(not is_missing(cell_at(row, column.place)) for column in self.numeric) - self.numbers(row)
 
-    start = first_point(rows, lines, comments, body, grid.text.last)
-    named = _names_row(rows, lines, comments, start, body, grid.separator)
-    first = start
-    while named is None and first > comments and _is_spoilt_point(rows[first - 1], rows[first:], body):
-        first -= 1
-    if header is not None:
-        if header and header not in top:
-            raise UnclearFormat(f"There are no column names in line {header}. Choose another header row.")
-        first, named = first if named is None else named, lines.index(header) if header else None
-    if named is None:
-        return Layout(0, lines[first], lines[start], [""] * body.width, body.width, rows[:first])
-    if named + 1 == len(rows):
-        raise NoTable(_NO_ROWS)
-    start, names = max(start, named + 1), rows[named]
-    if len(names) == body.used - 1 and _has_row_names(rows[start:], grid.separator):
-        names = ["", *names]
-    return Layout(lines[named], lines[named + 1], lines[start], names, body.width, rows[:named])
+    def is_point(self, row: Row) -> bool:
+        whole = used(row) >= self.used or (len(row), self.numbers(row)) == (self.width, len(self.numeric))
+        return whole and self.numbers(row) > self.words(row) and not row[0].endswith(":")
 
 
-def _names_row(
-    rows: list[Row], lines: list[int], comments: int, start: int, body: Body, separator: str
-) -> int | None:
-    """The row with the most names, and of equals the lowest that is not units, types or a spoilt point."""
-    best, most = None, 0
-    for i in range(comments, start + 1):
-        row, below = rows[i], rows[max(start, i + 1) :]
-        names = [cell for cell in row if not is_missing(cell)]
+def find_header(grid: Grid, rows: dict[int, Row], body: Body) -> int:
+    """The line with the most names, and of equals the lowest that is not in doubt. 0 if there is none."""
+    points = list(islice((line for line, row in rows.items() if body.is_point(row)), 20))
+    header, best = 0, (0, False)
+    for line, row in takewhile(lambda each: each[0] <= max(points, default=grid.last), rows.items()):
         if class_column(row):
-            return i
-        if body.numbers(row) and not (most < used(row) == body.used and _numbers_are_names(row, below, body)):
+            return line
+        below = [cells for other, cells in rows.items() if other > line]
+        if _is_title(row, below, body, grid.separator) or not _has_names(row, below, body):
             continue
-        lone_column = body.used == 2 and [other[0] for other in below[:2]] == ["1", "2"]
-        spoilt = any(map(_SPOILT_NUMBER.search, names))
-        if used(row) < body.used and (used(row) == 1 or spoilt) and not lone_column:
-            continue  # a title
-        if separator in (SPACES, GAPS) and len(row) not in (body.used, body.used - 1):
-            continue  # a title, split into words
-        if best is None and len(names) < used(row) and set(names) <= set().union(*below[:100]):
-            continue  # a point without its numbers
-        doubtful = (
-            2 * sum(bool(UNIT.fullmatch(name) or _TYPE.fullmatch(name)) for name in names) > len(names)
-            or spoilt
-            or len(set(names)) < len(names)
-            or recurs(names, below)
+        names = [cell for cell in row if not is_missing(cell)]
+        notes = sum(bool(UNIT.fullmatch(name) or _TYPE.fullmatch(name)) for name in names)
+        doubtful = 2 * notes > len(names) or any(map(_SPOILT_NUMBER.search, names)) or _recurs(names, below)
+        set_apart = line > 1 and grid.is_blank(line - 1)
+        # What looks like a point may be a title such as "Year,2024", but only over a clear header.
+        if titles := sum(header < other < line for other in points):
+            clear = not (doubtful or body.numbers(row) or row == rows.get(header))
+            if not (
+                clear
+                and titles <= sum(other > line for other in points)
+                and (set_apart or (not header and titles <= 2))
+            ):
+                continue
+        if (score := (min(len(set(names)), body.used), set_apart or not doubtful)) >= best:
+            header, best = line, score
+    return header
+
+
+def first_row(grid: Grid, rows: dict[int, Row], body: Body) -> int:
+    """Without a header: the first line that is a point, even a spoilt one, and no count of the rows."""
+    for line, row in rows.items():
+        counts = (
+            row[0] == str(grid.last - line) and len(rows) > 3 and all(map(str.isdecimal, row[: used(row)]))
         )
-        adjacent = best is not None and lines[i] - lines[best] == i - best
-        score = min(len(names), body.used)
-        if score > most or (score == most > 0 and not (doubtful and adjacent)):
-            best, most = i, score
-    if (
-        best is None
-        and comments
-        and used(rows[comments - 1]) == body.used
-        and ":" not in rows[comments - 1][0]
-    ):
-        return comments - 1
-    return best
+        if counts and not any(other[0].isdecimal() for other in body.rows):
+            continue
+        if body.is_point(row) or (len(row) == body.width and _recurs(row, body.rows)):
+            return line
+    return min(rows)
 
 
-def _is_spoilt_point(row: Row, below: list[Row], body: Body) -> bool:
-    gaps = not body.words(row) and used(row) >= body.used and not body.fits(row)
-    return gaps or recurs(row, below) or is_missing(row[0] or "text")
-
-
-def _numbers_are_names(row: Row, below: list[Row], body: Body) -> bool:
-    """Headers such as `id,450,620,class`, `country,2019,2020`, `5%,95%` or pandas' `,0,1`."""
-    numbers = [cell for cell in row if is_number(cell)]
-    words = [cell for cell in row if not is_missing(cell) and unit_of(cell) is None]
-    if not below or not numbers:
+def lacks_first_name(names: Row, rows: list[Row], separator: str) -> bool:
+    """R's write.table and printed data frames give the column of row names no header cell."""
+    cells = [row[0] for row in rows]
+    if len(names) != mode(map(used, rows)) - 1 or len(set(cells)) < len(cells):
         return False
-    if words and not recurs(words, below):
-        numbered = any(cell.rstrip("0123456789") != cell for cell in words)  # class1 or id7 is a value
-        telling = any(CLASS_NAME.fullmatch(word) or ID_NAME.fullmatch(word) for word in words)
-        if (telling and not numbered) or (body.words(row) and len(words) > 1 and not row[0].isdecimal()):
-            return True
-    if all("%" in cell for cell in numbers) and not any("%" in "".join(other) for other in below):
-        return True
+    if separator == "," and any(map(is_number, cells)):  # a decimal comma may have split a column in two
+        return cells == [str(i + 1) for i in range(len(cells))]
+    return all(cell.isdigit() or not is_number(cell) for cell in cells)
+
+
+def _is_title(row: Row, below: list[Row], body: Body, separator: str) -> bool:
+    if separator in (SPACES, GAPS) and len(row) not in (body.used, body.used - 1):
+        return True  # split into words
+    over_row_numbers = body.used == 2 and [other[0] for other in below[:2]] == ["1", "2"]
+    like_prose = used(row) == 1 or any(map(_SPOILT_NUMBER.search, row))
+    return used(row) < body.used and like_prose and not over_row_numbers
+
+
+def _has_names(row: Row, below: list[Row], body: Body) -> bool:
+    """Numbers can be names too: `id,450,620,class`, `5%,95%`, `country,2019,2020` or pandas' `,0,1`."""
+    if not body.numbers(row):
+        return body.words(row) > 0
+    numbers = list(filter(is_number, row))
+    if not (below and numbers) or used(row) != body.used:
+        return False
+    words = [cell for cell in row if not is_missing(cell) and unit_of(cell) is None]
+    telling = any(CLASS_NAME.fullmatch(word) or ID_NAME.fullmatch(word) for word in words)
+    if telling or (body.words(row) and len(words) > 1 and not row[0].isdecimal()):
+        return not _recurs(words, below)
+    if all("%" in cell for cell in numbers):
+        return not any("%" in "".join(other) for other in below)
     if len(numbers) < 2 or not all(cell.isdecimal() and len(cell) < 9 for cell in numbers):
         return False
     steps = {int(b) - int(a) for a, b in pairwise(numbers)}
-    fractions = not "".join(below[0][:2]).isdigit()
-    if steps == {1} and numbers[0] == "0":
-        return (row[0] == "" and below[0][0] == "0") or (2 < len(numbers) == len(row) and fractions)
-    years = min(steps) > 0 and all(map(_YEAR.fullmatch, numbers)) and not any(map(_YEAR.fullmatch, below[0]))
-    return years or (len(steps) == 1 and min(steps) > 0 and len(numbers) > 4 and fractions)
+    if all(map(_YEAR.fullmatch, numbers)):
+        return min(steps) > 0 and not any(map(_YEAR.fullmatch, below[0]))
+    counting = row[:3] in (["0", "1", "2"], ["", "0", "1"]) or (len(numbers) > 4 and min(steps) > 0)
+    return counting and len(steps) == 1 and not (row[0] and "".join(below[0][:2]).isdigit())
 
 
-def _has_row_names(rows: list[Row], separator: str) -> bool:
-    """R's write.table and printed data frames give the first column no header cell."""
-    cells = [row[0] for row in rows]
-    if len(set(cells)) < len(cells):
-        return False
-    if not any(map(is_number, cells)):
-        return True
-    if separator == ",":  # or else a decimal comma has split the first column in two
-        return cells == [str(i + 1) for i in range(len(cells))]
-    return all(cell.isdigit() for cell in cells)
+def _recurs(cells: Row, rows: list[Row]) -> bool:
+    """Whether one of these words is in the other rows, as a class would be."""
+    words = {cell for cell in cells if cell and not is_number(cell)}
+    return not all(map(words.isdisjoint, rows))

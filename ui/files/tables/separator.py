@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from itertools import islice
 from statistics import median_high
 
 from clevercsv import Detector
@@ -10,8 +9,7 @@ from clevercsv import Detector
 from ..cells import NUMBER, UNIT, is_missing, unit_of
 from ..points_csv import CODE
 from .errors import TableError, UnclearFormat, quoted
-from .grid import GAPS, ONE_COLUMN, SPACES, split
-from .text import Text, is_blank
+from .grid import BLANK, GAPS, ONE_COLUMN, SPACES, split
 
 _MARKS = "\t;|,"
 _SAMPLE_LINES, _SAMPLE_WIDTH = 30, 20_000
@@ -22,11 +20,11 @@ _LIBSVM = re.compile(r"[-+\d.,]+(\s+(qid|\d+):[-+\d.e]+)+\s*(#.*)?")
 _BRACKETED = re.compile(r"[(\[{]\s*[-+−]?[\d.]+(e[-+]\d+)?[,;\s]+[-+−]?[\d.][^)\]}]*")
 
 
-def find_separator(text: Text) -> str:
-    top = list(islice((line[:_SAMPLE_WIDTH].strip(" \n") for line in text.lines() if line.strip()), 600))
+def find_separator(opening: str) -> str:
+    top = [line[:_SAMPLE_WIDTH].strip(" ") for line in opening.split("\n", 600)[:-1] if line.strip()]
     if top and (declared := _DECLARED.match(top[0])):
         return declared[1] or declared[2]
-    top = [line for line in top if not is_blank(line) and not line.startswith("# ")]
+    top = [line for line in top if not BLANK.fullmatch(line) and not line.startswith("# ")]
     # The later lines are clear of the titles, which may hold numbers and commas too.
     rows = [line for line in top if re.search(r"\d", line)]
     rows = rows[(len(rows) - 1) // 3 :][-_SAMPLE_LINES:]
@@ -36,8 +34,17 @@ def find_separator(text: Text) -> str:
     if _is_one_column(top, rows):
         return ONE_COLUMN
     blanks = max(GAPS, SPACES, key=lambda each: (_numbers(rows, each), _evenness(top, each)))
-    mark = _sniffed(rows)
-    return blanks if not mark or _blanks_fit_better(top, rows, blanks, mark) else mark
+    # CleverCSV sees no quoted text, and only the marks that leave a number in the usual line.
+    shapes = [re.sub(r'"[^"]*"?|\0', "a", row)[:200] for row in rows]
+    marks = [mark for mark in _MARKS if median_high(mark in row for row in shapes) and _numbers(rows, mark)]
+    rivals = marks[:-1] + [blanks] * (_evenness(top, blanks) >= _evenness(top, ","))
+    if "," in marks and any(_commas_are_decimal(rows, rival) for rival in rivals):
+        marks.remove(",")
+    if len(marks) > 1 and (dialect := Detector().detect("\n".join(shapes), marks)):
+        marks = [dialect.delimiter or marks[0]]
+    if marks[:1] == ["\t"] and _tabs_are_doubled(top[:10], rows):
+        return GAPS
+    return marks[0] if marks else blanks if _numbers(rows, blanks) else ","
 
 
 def _most(flags: list[bool]) -> bool:
@@ -57,20 +64,6 @@ def _refuse_other_formats(first: str, rows: list[str]) -> None:
         )
 
 
-def _sniffed(rows: list[str]) -> str | None:
-    """The sniffer sees only the shape of each line, since it counts units and rare words against a mark."""
-    cell = re.compile(f"[^{_MARKS}]+")
-    shapes = [
-        cell.sub(lambda found: "a" if unit_of(found[0].strip()) is None else "1", _QUOTED.sub("a", row))[:99]
-        for row in rows
-    ]
-    marks = [mark for mark in _MARKS if 2 * sum(mark in shape for shape in shapes) >= len(shapes)]
-    if any(_commas_are_decimal(rows, mark) for mark in marks[:-1]):
-        marks = [mark for mark in marks if mark != ","]
-    dialect = Detector().detect("\n".join(shapes), marks) if len(marks) > 1 else None
-    return (dialect and dialect.delimiter) or next(iter(marks), None)
-
-
 def _numbers(lines: list[str], separator: str) -> int:
     """How many cells of the usual line are numbers."""
     return median_high(sum(unit_of(cell) is not None for cell in split(line, separator)) for line in lines)
@@ -82,17 +75,12 @@ def _evenness(lines: list[str], separator: str) -> int:
     return max((count for width, count in widths.items() if width > 1), default=0)
 
 
-def _blanks_fit_better(top: list[str], rows: list[str], blanks: str, mark: str) -> bool:
-    if not _numbers(rows, mark):
-        return _numbers(rows, blanks) > 0
-    even, marked = _evenness(top, blanks), _evenness(top, mark)
-    if mark == "\t":
-        # Tabs that are doubled to line the columns up leave gaps in other places, but as many cells.
-        lines = rows if even > marked else [top[0], *rows]
-        filled = {tuple(map(bool, split(line, mark))) for line in lines}
-        moved = len(filled) > 1 and len(set(map(sum, filled))) == 1
-        return moved and blanks == GAPS and (even > marked or all(cells[0] for cells in filled))
-    return mark == "," and even >= marked and _commas_are_decimal(rows, blanks)
+def _tabs_are_doubled(top: list[str], rows: list[str]) -> bool:
+    """Tabs that line the columns up leave gaps in other places from row to row, but as many cells."""
+    filled = {line: tuple(map(bool, split(line.rstrip(), "\t"))) for line in top + rows}
+    most = max(map(sum, filled.values()))
+    full = {cells for cells in filled.values() if sum(cells) == most and cells[0]}
+    return len(full) > 1 and all(filled[row] in full for row in rows)
 
 
 def _commas_are_decimal(rows: list[str], separator: str) -> bool:

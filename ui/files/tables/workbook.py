@@ -12,10 +12,9 @@ from pathlib import Path
 
 from ...scene.points import MOST_BYTES, MOST_POINTS
 from .errors import MOST_COLUMNS, TableError, quoted
-from .text import Text, decoded
-from .workbook_process import MOST_CELLS, Exit
+from .workbook_process import MOST_CELLS
 
-_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how they begin
 _MOST_SECONDS = 60
 _ONE_AT_A_TIME = threading.Lock()
 _TOO_LARGE = (
@@ -25,11 +24,7 @@ _TOO_LARGE = (
 )
 
 
-def is_workbook(content: bytes) -> bool:
-    return content.startswith((_ZIP, _OLD_OFFICE))
-
-
-def sheet_as_csv(content: bytes, sheet: str | None) -> tuple[tuple[str, ...], Text]:
+def sheet_as_csv(content: bytes, sheet: str | None) -> tuple[tuple[str, ...], bytes]:
     """The names of all sheets, and the cells of this one or else of the first, with one line a row."""
     script = Path(__file__).with_name("workbook_process.py")
     command = [sys.executable, "-P", str(script), json.dumps([sheet, MOST_BYTES])]
@@ -38,16 +33,16 @@ def sheet_as_csv(content: bytes, sheet: str | None) -> tuple[tuple[str, ...], Te
             done = subprocess.run(command, input=content, capture_output=True, timeout=_MOST_SECONDS)
     except subprocess.TimeoutExpired:
         raise TableError(_TOO_LARGE) from None
-    match done.returncode:
-        case 0:
-            return tuple(json.loads(done.stderr.splitlines()[-1])), Text(decoded(done.stdout, "utf-8"))
-        case Exit.no_such_sheet:
-            raise TableError(f"The workbook has no sheet named {quoted(sheet or '')}. Choose another sheet.")
-        case Exit.password:
-            raise TableError("The workbook has a password. Save it without one, or as CSV.")
-        case Exit.damaged:
-            raise TableError(
-                "This is a damaged workbook, or an archive or another kind of document. "
-                "Save the table again, as .xlsx, .xls, .ods or CSV."
-            )
-    raise TableError(_TOO_LARGE)
+    names_or_error = done.stderr.strip().rpartition(b"\n")[2]
+    if done.returncode == 0:
+        return tuple(json.loads(names_or_error)), done.stdout
+    if b"WorksheetNotFound" in names_or_error:
+        raise TableError(f"The workbook has no sheet named {quoted(sheet or '')}. Choose another sheet.")
+    if b"PasswordError" in names_or_error:
+        raise TableError("The workbook has a password. Save it without one, or as CSV.")
+    if done.returncode != 1 or b"MemoryError" in names_or_error or b"limit exceeded" in names_or_error:
+        raise TableError(_TOO_LARGE)
+    raise TableError(
+        "This is a damaged workbook, or an archive or another kind of document. "
+        "Save the table again, as .xlsx, .xls, .ods or CSV."
+    )

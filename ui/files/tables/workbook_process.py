@@ -7,7 +7,6 @@ import sys
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from enum import IntEnum
 from xml.etree import ElementTree
 
 import python_calamine as calamine
@@ -18,15 +17,6 @@ _MOST_MEMORY = 400 * 2**20
 STORED = "\x1f"
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
-type Merged = tuple[tuple[int, int], tuple[int, int]]
-
-
-class Exit(IntEnum):
-    damaged = 1  # as after any exception
-    too_large = 3
-    no_such_sheet = 4
-    password = 5
-
 
 def convert(content: bytes, name: str | None, most_bytes: int) -> None:
     archive = zipfile.ZipFile(io.BytesIO(content)) if content.startswith(b"PK") else None
@@ -34,33 +24,24 @@ def convert(content: bytes, name: str | None, most_bytes: int) -> None:
         raise MemoryError
     book = calamine.load_workbook(io.BytesIO(content))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
-    names = [
-        sheet.name for sheet in sorted(sheets, key=lambda s: s.visible != calamine.SheetVisibleEnum.Visible)
-    ]
-    if name not in (None, *names):
-        sys.exit(Exit.no_such_sheet)
+    sheets.sort(key=lambda sheet: sheet.visible != calamine.SheetVisibleEnum.Visible)
     ods = archive if archive and "content.xml" in archive.namelist() else None
-    sheet = book.get_sheet_by_name(name or names[0], load_merged_cells=not ods)
+    sheet = book.get_sheet_by_name(name or sheets[0].name, load_merged_cells=not ods)
     if sheet.height * sheet.width > MOST_CELLS:
         raise MemoryError
-    merged: dict[int, list[tuple[int, int]]] = {}
-    left = sheet.start[1] if sheet.start else 0
+    covered: dict[int, list[int]] = {}
     for (top, column), (bottom, _) in _merged_in_ods(ods, sheet.name) if ods else sheet.merged_cell_ranges:
-        if 0 <= column - left < sheet.width:
-            merged.setdefault(top, []).append((column - left, bottom))
+        for number in range(top + 1, bottom + 1):
+            covered.setdefault(number, []).append(column - (sheet.start or (0, 0))[1])
 
-    writer, size = csv.writer(sys.stdout, lineterminator="\n"), 0
-    carried: list[tuple[int, int, str]] = []
+    writer, size, above = csv.writer(sys.stdout, lineterminator="\n"), 0, [""] * sheet.width
     rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
     for number, cells in enumerate(rows):
-        row = list(map(_text, cells))
-        carried = [each for each in carried if each[1] >= number]
-        for column, _, text in carried:
-            row[column] = text
-        carried += [(column, bottom, row[column]) for column, bottom in merged.get(number, ())]
+        merged = covered.get(number, ())
+        above = row = [above[j] if j in merged else _text(cell) for j, cell in enumerate(cells)]
         if (size := size + writer.writerow(row if any(row) else [])) > most_bytes:
             raise MemoryError
-    print(json.dumps(names), file=sys.stderr)
+    print(json.dumps([sheet.name for sheet in sheets]), file=sys.stderr)
 
 
 def _text(cell: object) -> str:
@@ -74,7 +55,7 @@ def _text(cell: object) -> str:
     return str(cell).replace("\r", " ").replace("\n", " ")
 
 
-def _merged_in_ods(archive: zipfile.ZipFile, name: str) -> Iterator[Merged]:
+def _merged_in_ods(archive: zipfile.ZipFile, name: str) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
     """Calamine lists merged cells in every format but this one."""
     row, in_sheet = 0, False
     for event, element in ElementTree.iterparse(archive.open("content.xml"), ("start", "end")):
@@ -90,7 +71,7 @@ def _merged_in_ods(archive: zipfile.ZipFile, name: str) -> Iterator[Merged]:
             element.clear()
 
 
-def main() -> None:
+if __name__ == "__main__":
     if sys.platform != "win32":
         import resource
 
@@ -98,15 +79,4 @@ def main() -> None:
         with suppress(ValueError):  # macOS takes no such limit
             resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
     sys.stdout = io.TextIOWrapper(sys.stdout.buffer, "utf-8", errors="replace", newline="")
-    try:
-        convert(sys.stdin.buffer.read(), *json.loads(sys.argv[1]))
-    except MemoryError:
-        sys.exit(Exit.too_large)
-    except calamine.PasswordError:
-        sys.exit(Exit.password)
-    except calamine.CalamineError as error:
-        sys.exit(Exit.too_large if "limit exceeded" in str(error) else Exit.damaged)
-
-
-if __name__ == "__main__":
-    main()
+    convert(sys.stdin.buffer.read(), *json.loads(sys.argv[1]))
