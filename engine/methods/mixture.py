@@ -37,7 +37,7 @@ def e_step(x: Array, theta: Parameters) -> tuple[Array, float]:
 
 
 def m_step(x: Array, gamma: Array) -> Parameters:
-    """Each component's γ-weighted share, mean and covariance."""
+    """πⱼ = Σᵢγⱼᵢ / N, μⱼ = Σᵢγⱼᵢxᵢ / Σᵢγⱼᵢ and Σⱼ = Σᵢγⱼᵢ(xᵢ − μⱼ)(xᵢ − μⱼ)ᵀ / Σᵢγⱼᵢ."""
     totals = gamma.sum(axis=1)
     means = outer_sum(gamma, x) / totals[:, None]
     scatters = np.zeros((len(gamma), len(x), len(x)))

@@ -38,7 +38,7 @@ def run(app, *, asking_for_dialog=False, **said):
     return app
 
 
-def news_of(app):
+def script_state(app):
     """What the script told the stage last."""
     return orjson.loads(_channel(app).bytes)
 

@@ -5,7 +5,7 @@ import inspect
 import pytest
 
 from engine import RULES
-from tests.app.harness import news_of, open_page, run, scenes_of, send
+from tests.app.harness import open_page, run, scenes_of, script_state, send
 from tests.files.export_cases import own_points
 from ui.scene.scene import Scene
 from ui.shell.text import as_text
@@ -23,7 +23,7 @@ def unfold(app, *keys):
 @pytest.mark.parametrize("page", ["start", "lessons"])
 def test_the_pages_without_a_method_open(page):
     app = open_page(page)
-    assert news_of(app)["location"] == page and not app.warning
+    assert script_state(app)["location"] == page and not app.warning
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -40,12 +40,12 @@ def test_the_parts_of_an_empty_plane_say_that_there_is_no_result(page):
 
 def test_an_open_table_asks_to_follow_the_scene_and_does():
     app = open_page("least_squares", data="gap")
-    assert not news_of(app)["follows"]
+    assert not script_state(app)["follows"]
     before = unfold(app, "numbers").dataframe[0].value
-    assert news_of(app)["follows"]
-    assert send(app, CLICK)["revision"] != news_of(app)["revision"]
+    assert script_state(app)["follows"]
+    assert send(app, CLICK)["revision"] != script_state(app)["revision"]
     assert not unfold(app, "numbers").dataframe[0].value.equals(before)
-    assert app.tab.reply["revision"] == news_of(app)["revision"]
+    assert app.tab.reply["revision"] == script_state(app)["revision"]
 
 
 def test_a_table_waits_while_the_server_does_not_know_the_tab():
@@ -58,7 +58,7 @@ def test_a_table_waits_while_the_server_does_not_know_the_tab():
 def test_the_channel_answers_a_message_once_however_many_reruns_see_it():
     app = open_page("perceptron")
     message = app.tab.message(CLICK)
-    first, second = (news_of(run(app, message=message))["reply"] for _ in range(2))
+    first, second = (script_state(run(app, message=message))["reply"] for _ in range(2))
     assert first == second and first["used"] == 41
 
 

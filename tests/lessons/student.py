@@ -20,7 +20,7 @@ class Student:
     @property
     def explanation(self):
         strip = self.tab.finish_work()["lesson"]
-        return strip["explanation"] or strip["detour"]
+        return strip["explanation"] or strip["reminder"]
 
     @property
     def is_explained(self):

@@ -18,7 +18,7 @@ from websockets.sync.client import connect
 
 from ui.server import sockets
 from ui.server.routes import MIDDLEWARE, routes
-from ui.session.line import Line
+from ui.session.line import Connection
 from ui.stage.assets import streamlit_file
 
 OPEN = {"seq": 1, "type": "open", "location": "discriminant", "query": ""}
@@ -107,9 +107,9 @@ def test_a_sender_that_is_too_fast_gets_fewer_replies_and_loses_no_edit(server):
 
 
 def test_a_big_reply_comes_in_frames_and_a_slow_one_after_signs_of_life(server, monkeypatch):
-    reply = Line.reply
+    reply = Connection.reply
     monkeypatch.setattr(sockets, "HEARTBEAT_SECONDS", 0.01)
-    monkeypatch.setattr(Line, "reply", lambda line: time.sleep(0.1) or reply(line))
+    monkeypatch.setattr(Connection, "reply", lambda line: time.sleep(0.1) or reply(line))
     with line_to(server) as line:
         send(line, OPEN | {"query": "data=blobs&n=5000"})
         frames = frames_of_a_reply(line)
@@ -118,8 +118,10 @@ def test_a_big_reply_comes_in_frames_and_a_slow_one_after_signs_of_life(server, 
 
 
 def test_slow_scenes_hold_up_no_small_one(server, monkeypatch):
-    release, reply = threading.Event(), Line.reply
-    monkeypatch.setattr(Line, "reply", lambda line: (not line.is_slow or release.wait(60)) and reply(line))
+    release, reply = threading.Event(), Connection.reply
+    monkeypatch.setattr(
+        Connection, "reply", lambda line: (not line.is_slow or release.wait(60)) and reply(line)
+    )
     with ExitStack() as stack:
         *big, small = (stack.enter_context(line_to(server)) for _ in range(6))
         stack.callback(release.set)

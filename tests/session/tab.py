@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import orjson
 
 from ui.session.backup import LONGEST_PIECE
-from ui.session.line import Line
+from ui.session.line import Connection
 
 
 def applied(heard, changes):
@@ -26,7 +26,7 @@ def _patched(column, patch, name):
 
 class Tab:
     def __init__(self, location="perceptron", query="", **parameters):
-        self.name, self.token, self.line = secrets.token_hex(4), None, Line()
+        self.name, self.token, self.line = secrets.token_hex(4), None, Connection()
         self.reply = {"number": 0, "ack": 0}
         self.send({"type": "open", "location": location, "query": query or urlencode(parameters)})
 
@@ -86,6 +86,6 @@ class Tab:
         return [*({"type": "piece", "index": index, "text": piece} for index, piece in pieces), restore]
 
     def move_to_another_server(self):
-        edits, self.line, self.token = self.handover(), Line(), "unknown"
+        edits, self.line, self.token = self.handover(), Connection(), "unknown"
         assert self.send()["blank"]
         return self.send(*edits)

@@ -11,7 +11,7 @@ from tests.scene.scenes import options_of
 from tests.session.tab import Tab
 from ui.scene.scene import Scene
 from ui.session import registry
-from ui.session.line import Line
+from ui.session.line import Connection
 from ui.session.registry import VISITORS
 
 CLICK = {"type": "add", "spots": [[0.5, 0.25]], "label": 0}
@@ -34,7 +34,7 @@ def test_a_visitor_outlives_its_connection_with_the_undo_history():
     tab = Tab()
     tab.send(CLICK, {"type": "clear"})
     tab.line.close()
-    tab.line, tab.reply["number"] = Line(), 0
+    tab.line, tab.reply["number"] = Connection(), 0
     assert tab.send(UNDO)["used"] == 41
 
 
@@ -111,6 +111,13 @@ def test_a_scene_that_fails_still_gets_a_reply_and_can_be_undone(monkeypatch, ca
         assert "failed on this scene" in tab.send(CLICK)["notice"]
     assert (tab.send(UNDO)["used"], tab.reply["notice"]) == (40, "")
     assert "ZeroDivisionError" in caplog.text and tab.token not in caplog.text
+
+
+def test_an_edit_that_fails_is_acknowledged_and_blocks_no_later_one(monkeypatch):
+    tab = Tab()
+    monkeypatch.setattr("ui.session.messages.with_lines_of", lambda *_: 1 / 0)
+    assert "failed on this scene" in tab.send(CLICK, {"type": "keep"})["notice"]
+    assert tab.send({"type": "keep"}, UNDO)["used"] == 40
 
 
 @pytest.mark.parametrize(

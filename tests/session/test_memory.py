@@ -69,7 +69,7 @@ def test_past_the_budget_big_data_is_refused_and_nobody_loses_a_point(leave_room
     assert small.send(*[{"type": "undo"}] * 4)["used"] == 40
 
 
-def test_long_histories_of_big_data_give_way_but_keep_their_last_step(leave_room):
+def test_long_histories_of_big_data_lower_priority_but_keep_their_last_step(leave_room):
     tab = Tab("discriminant", **BIG)
     tab.send(*[CLICK] * 6)
     forget_fits(tab)

@@ -10,7 +10,7 @@ from tests.session.tab import Tab
 from ui.session.fields import MALFORMED
 from ui.session.line import as_message
 from ui.session.messages import HANDLERS
-from ui.session.reply import FAILED
+from ui.session.visitor import FAILED
 from ui.views.catalogue import PAGES, TABLES
 
 FUZZ_RUNS = int(os.environ.get("FUZZ_RUNS", "1500"))

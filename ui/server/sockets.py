@@ -12,7 +12,7 @@ from starlette import status
 from starlette.websockets import WebSocket, WebSocketDisconnect
 from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
 
-from ..session.line import Line, Message, as_message
+from ..session.line import Connection, Message, as_message
 from ..session.workers import answer
 
 MOST_SOCKETS = 2000
@@ -36,7 +36,7 @@ async def serve_socket(socket: WebSocket) -> None:
         return await socket.close(status.WS_1008_POLICY_VIOLATION)
     if len(_open) >= MOST_SOCKETS:
         return await socket.close(status.WS_1013_TRY_AGAIN_LATER)
-    line, inbox = Line(), asyncio.Queue[Message](MOST_WAITING)
+    line, inbox = Connection(), asyncio.Queue[Message](MOST_WAITING)
     _open.add(socket)
     try:
         await socket.accept()
@@ -68,7 +68,7 @@ async def _read_all(socket: WebSocket, inbox: asyncio.Queue[Message]) -> int:
     raise WebSocketDisconnect
 
 
-async def _answer_all(socket: WebSocket, line: Line, inbox: asyncio.Queue[Message]) -> None:
+async def _answer_all(socket: WebSocket, line: Connection, inbox: asyncio.Queue[Message]) -> None:
     """One reply for all that has come in meanwhile, so that neither side falls behind."""
     clock = asyncio.get_running_loop().time
     while True:
@@ -80,7 +80,7 @@ async def _answer_all(socket: WebSocket, line: Line, inbox: asyncio.Queue[Messag
         await asyncio.sleep(next_turn - clock())
 
 
-async def _answer_with_heartbeat(socket: WebSocket, line: Line, messages: Sequence[Message]) -> bytes:
+async def _answer_with_heartbeat(socket: WebSocket, line: Connection, messages: Sequence[Message]) -> bytes:
     reply = asyncio.create_task(answer(line, messages))
     try:
         while not (await asyncio.wait([reply], timeout=HEARTBEAT_SECONDS))[0]:

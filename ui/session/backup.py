@@ -43,7 +43,7 @@ class Backup:
         self._pieces: list[Piece] = []
 
     def parts(self, scenes: Scenes, sent: Sent) -> Plain:
-        own = scenes.own.scene if scenes.own else Scene()
+        own = scenes.set_aside.scene if scenes.set_aside else Scene()
         kept = [self._record(slot, scene) for slot, scene in enumerate([scenes.scene, own])]
         parts: Plain = {"backup": {"scenes": kept, "lesson": scenes.lesson and scenes.lesson.slug}}
         if sent.note("bases", self._version):
@@ -59,7 +59,7 @@ class Backup:
 
     def take_piece(self, index: int, text: str) -> None:
         piece = Piece(text)
-        MEMORY.count(piece, len(piece), refusable=index > 0)
+        MEMORY.reserve(piece, len(piece), refusable=index > 0)
         self._pieces[index:] = [piece]
 
     def restored(self) -> Scenes:
@@ -76,7 +76,7 @@ class Backup:
         raise SceneError(DAMAGED)
 
 
-def _table(points: Points) -> Array:
+def _as_rows(points: Points) -> Array:
     return np.column_stack([points.x, points.y])
 
 
@@ -86,8 +86,8 @@ def _patch(base: Points | None, points: Points | None) -> Plain | None:
         return None
     if (to_record(base), base.private) != (to_record(points), points.private):
         return None
-    table = _table(points)
-    rows = changed_rows(_table(base), table)
+    table = _as_rows(points)
+    rows = changed_rows(_as_rows(base), table)
     few = len(rows) <= 30 + len(points) // 100
     return {"count": len(points), "rows": rows, "points": table[rows]} if few else None
 

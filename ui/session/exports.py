@@ -88,7 +88,7 @@ class Download:
 
     def __init__(self, export: Export, subject: Subject, ticket: int) -> None:
         points = subject.view.points
-        MEMORY.count(self, (BYTES_A_POINT + BYTES_A_ROW) * len(points), refusable=is_big(points))
+        MEMORY.reserve(self, (BYTES_A_POINT + BYTES_A_ROW) * len(points), refusable=is_big(points))
         self.is_wanted = True
         self.piece: Plain | None = None
         self._about = {

@@ -73,7 +73,7 @@ class Fitting:
             return PAGES[page].view(points, values, self.viewport, self.grips, self._view.memo)
         view = PAGES[page].view(points, values, self.viewport, self.grips)
         work = _slow_work(view)
-        MEMORY.count(work, BYTES_A_VIEW + BYTES_A_POINT * len(points))
+        MEMORY.reserve(work, BYTES_A_VIEW + BYTES_A_POINT * len(points))
         self._work, self.progress = work, advance(work, FIRST_SECONDS)
         return view
 

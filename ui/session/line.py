@@ -30,7 +30,7 @@ def as_message(sent: object) -> Message | None:
     return None
 
 
-class Line:
+class Connection:
     def __init__(self) -> None:
         self._token: str | None = None
         # What the tab presented when it was issued that token. It presents it until it has heard.

@@ -29,7 +29,7 @@ class Memory:
     def __init__(self, allowance: int) -> None:
         self.allowance = allowance
         # Each step of this frees something, the least missed first.
-        self.savings: Callable[[], Iterator[None]] = lambda: iter(())
+        self.evictions: Callable[[], Iterator[None]] = lambda: iter(())
         self._lock = threading.Lock()
         self._held = 0
         # An object can be freed while the lock is held, so that only leaves a note here.
@@ -45,9 +45,9 @@ class Memory:
             return self.allowance - self._held
 
     def make_room(self, size: int) -> bool:
-        return size <= self.room or any(size <= self.room for _ in self.savings())
+        return size <= self.room or any(size <= self.room for _ in self.evictions())
 
-    def count(self, owner: object, size: int, *, refusable: bool = False) -> None:
+    def reserve(self, owner: object, size: int, *, refusable: bool = False) -> None:
         """Counts `size` bytes for as long as `owner` lives."""
         if not self.make_room(size) and refusable:
             raise NoRoom
@@ -61,7 +61,7 @@ class Memory:
         if is_named(points):
             points = self._named.setdefault(name, points)
         if points not in self._counted:
-            self.count(points, points.x.nbytes + points.y.nbytes, refusable=is_big(points))
+            self.reserve(points, points.x.nbytes + points.y.nbytes, refusable=is_big(points))
             self._counted.add(points)
         return points
 

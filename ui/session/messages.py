@@ -58,6 +58,8 @@ def _apply(visitor: Visitor, edit: Edit) -> None:
         if isinstance(error, NoRoom) and edit["type"] in ("piece", "restore"):
             raise
         visitor.asked.notice = str(error)
+    except Exception:
+        visitor.report_failure()
 
 
 def _open(visitor: Visitor, page: str, edit: Edit) -> None:
@@ -104,7 +106,7 @@ def _go(visitor: Visitor, page: str, edit: Edit) -> None:
         visitor.scenes.set_options(visitor.scenes.page, {HIDE: None})
 
 
-def _turn(visitor: Visitor, page: str, edit: Edit) -> None:
+def _change_method(visitor: Visitor, page: str, edit: Edit) -> None:
     scenes, pages = visitor.scenes, list(PAGES)
     hidden = scenes.values(scenes.page)[HIDE.key]
     scenes.location = pages[(pages.index(scenes.page) + (-1 if edit.get("back") else 1)) % len(pages)]
@@ -203,15 +205,15 @@ def _step(edit: Edit) -> int | None:
     return None if edit.get("step") is None else int(STEP.clean(edit["step"]))
 
 
-def _film(visitor: Visitor, page: str, edit: Edit) -> None:
+def _want_frames(visitor: Visitor, page: str, edit: Edit) -> None:
     visitor.asked.film = True
 
 
-def _table(visitor: Visitor, page: str, edit: Edit) -> None:
+def _want_table(visitor: Visitor, page: str, edit: Edit) -> None:
     visitor.asked.table = True
 
 
-def _work(visitor: Visitor, page: str, edit: Edit) -> None:
+def _want_work(visitor: Visitor, page: str, edit: Edit) -> None:
     visitor.fitting.is_work_wanted = True
 
 
@@ -241,7 +243,7 @@ HANDLERS: dict[str, Callable[[Visitor, str, Edit], None]] = {
     "piece": _piece,
     "restore": _restore,
     "go": _go,
-    "turn": _turn,
+    "turn": _change_method,
     "lesson": _lesson,
     "add": _add,
     "move": _move,
@@ -249,8 +251,8 @@ HANDLERS: dict[str, Callable[[Visitor, str, Edit], None]] = {
     "retype": _retype,
     "clear": lambda visitor, page, edit: visitor.scenes.load(EMPTY),
     "sample": lambda visitor, page, edit: draw_again(visitor.scenes, page),
-    "undo": lambda visitor, page, edit: visitor.scenes.travel(back=True),
-    "redo": lambda visitor, page, edit: visitor.scenes.travel(back=False),
+    "undo": lambda visitor, page, edit: visitor.scenes.undo_or_redo(back=True),
+    "redo": lambda visitor, page, edit: visitor.scenes.undo_or_redo(back=False),
     "control": _control,
     "options": _options,
     "handle": _handle,
@@ -258,9 +260,9 @@ HANDLERS: dict[str, Callable[[Visitor, str, Edit], None]] = {
     "zoom": _zoom,
     "keep": _keep,
     "drop": _drop_kept,
-    "film": _film,
-    "work": _work,
-    "table": _table,
+    "film": _want_frames,
+    "work": _want_work,
+    "table": _want_table,
     "qr": _qr,
     "export": _export,
     "more": _next_piece,

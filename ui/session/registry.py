@@ -37,7 +37,7 @@ class Registry:
             if now - presence.last_seen > (IDLE_SECONDS if presence.connection else closed_seconds):
                 self._visitors.pop(presence.token, None)
 
-    def savings(self) -> Iterator[None]:
+    def evictions(self) -> Iterator[None]:
         """Frees memory a little at a time: fits, then closed tabs, then long histories of many points."""
         yield from self._idlest_first(lambda visitor: visitor.fitting.forget())
         self.expire(RELOAD_SECONDS)
@@ -48,10 +48,12 @@ class Registry:
         """A visitor that another thread is answering is passed over."""
         for visitor in sorted(self._visitors.copy().values(), key=lambda each: each.presence.last_seen):
             if visitor.lock.acquire(blocking=False):
-                free(visitor)
-                visitor.lock.release()
+                try:
+                    free(visitor)
+                finally:
+                    visitor.lock.release()
                 yield
 
 
 VISITORS = Registry()
-MEMORY.savings = VISITORS.savings
+MEMORY.evictions = VISITORS.evictions

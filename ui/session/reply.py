@@ -1,7 +1,5 @@
 """The answer to a tab: the picture, and the visitor's state around it."""
 
-import logging
-
 from ..files.lessons import Lesson, lessons
 from ..scene.link import links_to
 from ..stage.payload import Plain, picture
@@ -12,8 +10,6 @@ from .controls import sidebar
 from .table import table_of
 from .visitor import Visitor
 
-FAILED = "Separatrix failed on this scene. Your points are kept: undo the last step, or change something."
-
 
 def reply_to(visitor: Visitor) -> bytes:
     parts: Plain = {"token": visitor.presence.token, "ack": visitor.acknowledged, "blank": visitor.is_blank}
@@ -21,9 +17,8 @@ def reply_to(visitor: Visitor) -> bytes:
         try:
             parts |= _picture(visitor) | _file(visitor)
         except Exception:
-            # The reply must still go out: the tab would wait for it for ever, and could not undo.
-            logging.getLogger(__name__).exception("A scene on the page %s failed", visitor.scenes.page)
-            visitor.asked.notice, visitor.download, parts["file"] = FAILED, None, None
+            visitor.report_failure()
+            visitor.download, parts["file"] = None, None
         parts |= _state(visitor) | visitor.backup.parts(visitor.scenes, visitor.sent)
     return visitor.sent.reply(parts)
 
@@ -94,7 +89,7 @@ def lesson_strip(lesson: Lesson, page: str, view: View) -> Plain:
         "answer": lesson.answer,
         "task": away + lesson.task,
         "explanation": None if away else _explanation(lesson, view),
-        "detour": away or f"The run on screen does not show it yet. {lesson.task}",
+        "reminder": away or f"The run on screen does not show it yet. {lesson.task}",
         "previous": slugs[place - 1],
         "next": slugs[place + 1],
     }

@@ -34,7 +34,7 @@ class Scenes:
     history: History = field(default_factory=lambda: History(Scene()))
     lesson: Lesson | None = None
     # The visitor's own scenes, set aside during a lesson.
-    own: History | None = None
+    set_aside: History | None = None
 
     @property
     def page(self) -> str:
@@ -51,7 +51,7 @@ class Scenes:
         return self.scene.values(page, TABLES[page], self.points(page))
 
     def copy(self) -> Scenes:
-        return replace(self, history=self.history.copy(), own=self.own and self.own.copy())
+        return replace(self, history=self.history.copy(), set_aside=self.set_aside and self.set_aside.copy())
 
     def commit(self, scene: Scene, gesture: object = None) -> None:
         self.history.commit(admitted(scene), gesture)
@@ -76,7 +76,7 @@ class Scenes:
         else:
             self.commit(scene, gesture)
 
-    def travel(self, *, back: bool) -> None:
+    def undo_or_redo(self, *, back: bool) -> None:
         """Undo or redo. If only another page shows the change, the visitor is taken there."""
         before = self.scene
         (self.history.undo if back else self.history.redo)()
@@ -87,8 +87,8 @@ class Scenes:
 
     def open_lesson(self, slug: str) -> None:
         lesson = lesson_named(slug)
-        self.own = self.own or self.history
+        self.set_aside = self.set_aside or self.history
         self.lesson, self.history, self.location = lesson, History(lesson.scene), lesson.page
 
     def leave_lesson(self) -> None:
-        self.history, self.own, self.lesson = self.own or self.history, None, None
+        self.history, self.set_aside, self.lesson = self.set_aside or self.history, None, None

@@ -1,5 +1,6 @@
 """One tab's state on the server. Only immutable points are shared with other visitors."""
 
+import logging
 import secrets
 import threading
 import time
@@ -12,6 +13,8 @@ from .changes import Sent
 from .exports import Download
 from .fitting import Fitting
 from .scenes import Scenes
+
+FAILED = "Separatrix failed on this scene. Your points are kept: undo the last step, or change something."
 
 
 @dataclass
@@ -74,6 +77,11 @@ class Visitor:
 
     def view(self, page: str | None = None) -> View:
         return self.fitting.view(self.scenes, page or self.scenes.page)
+
+    def report_failure(self) -> None:
+        """For a fault of ours. The tab must still be answered, or it could never undo."""
+        logging.getLogger(__name__).exception("A scene on the page %s failed", self.scenes.page)
+        self.asked.notice = FAILED
 
     def duplicate(self, tab: str) -> Visitor:
         other = Visitor(tab)

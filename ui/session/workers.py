@@ -7,10 +7,10 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from .line import Line, Message
+from .line import Connection, Message
 
 
-def _give_way() -> None:
+def _lower_priority() -> None:
     """Only Linux gives a thread a priority of its own."""
     if sys.platform == "linux":
         os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 19)
@@ -18,10 +18,10 @@ def _give_way() -> None:
 
 # More threads would share the same core, and each slow one needs memory for its arrays.
 QUICK = ThreadPoolExecutor(2, "quick")
-SLOW = ThreadPoolExecutor(2, "slow", initializer=_give_way)
+SLOW = ThreadPoolExecutor(2, "slow", initializer=_lower_priority)
 
 
-async def answer(line: Line, messages: Sequence[Message]) -> bytes:
+async def answer(line: Connection, messages: Sequence[Message]) -> bytes:
     """Applies all the messages, and replies once."""
 
     def receive_and_reply_if_quick() -> bytes | None:

@@ -11,7 +11,7 @@ from typing import Any
 import orjson
 import streamlit as st
 
-from ..session.line import Line, Message, as_message
+from ..session.line import Connection, Message, as_message
 from ..session.registry import VISITORS
 from ..session.scenes import METHOD_AT
 from ..session.visitor import Visitor
@@ -25,7 +25,7 @@ class Relay:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._line = Line()
+        self._line = Connection()
         self._last: tuple[Message | None, bytes] = None, b""
 
     def reply_to(self, message: Message) -> bytes:

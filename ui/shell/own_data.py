@@ -132,7 +132,7 @@ def _read(draft: Draft) -> None:
     content = draft.content
     data = content.encode(errors="replace") if isinstance(content, str) else content
     try:
-        MEMORY.count(draft, COPIES * len(data), refusable=len(data) > MOST_SMALL_BYTES)
+        MEMORY.reserve(draft, COPIES * len(data), refusable=len(data) > MOST_SMALL_BYTES)
         draft.opened = read_scene(data, TABLES) if is_scene_file(draft.name, data) else TableForm(content)
     except (SceneError, TableError) as error:
         draft.refusal = str(error)

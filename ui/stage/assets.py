@@ -40,7 +40,7 @@ def stylesheet(*names: str) -> str:
 @cache
 def bundle() -> bytes:
     """All modules and styles as one script, since each request would cost a round trip."""
-    cargo = {
+    contents = {
         "sources": modules(),
         "css": stylesheet("common", "stage", "side", "controls", "present", "calm"),
         "plotly": f"../static/js/{streamlit_file('js/PlotlyChart.*.js').name}",
@@ -48,7 +48,7 @@ def bundle() -> bytes:
     }
     return b"%b\nawait loadIntoApp(%b, import.meta.url);\n" % (
         modules()[LOADER].encode(),
-        orjson.dumps(cargo),
+        orjson.dumps(contents),
     )
 
 

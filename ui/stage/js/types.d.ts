@@ -101,7 +101,7 @@ type Lesson = {
   task: string;
   explanation: string | null;
   /** What to do first, while there is no explanation. */
-  detour: string;
+  reminder: string;
   previous: string | null;
   next: string | null;
 };
@@ -177,7 +177,7 @@ type Message = { token: string | null; tab: string; has?: number; edits: Edit[] 
 type KeptLine = { token: string | null; tab?: string; backup?: Backup; edits: Edit[]; numbered: number };
 
 /** What each rerun of the script says: see ../../shell/channel.py. */
-type News = {
+type ScriptState = {
   location: string;
   locations: string[];
   heard: number;

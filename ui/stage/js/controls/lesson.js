@@ -45,7 +45,7 @@ export class LessonStrip {
     const judged = guess < 0 ? "" : guess === lesson.answer ? "You predicted right. " : "Not as you predicted. ";
     // An explanation that is being read stays, even if the learner goes on to a run that it does not fit.
     progress.read = PHASES[phase] === "Explain" ? (lesson.explanation ?? progress.read) : "";
-    const text = [lesson.predict, lesson.task, judged + (progress.read || lesson.detour)][phase];
+    const text = [lesson.predict, lesson.task, judged + (progress.read || lesson.reminder)][phase];
     refill(this.#text, text, () => [text]);
     const changed = refill(this.#actions, [lesson.slug, phase], () => {
       if (phase === 0) return lesson.choices.map((choice, index) => button(choice, goTo(1, index), { kind: "offer" }));

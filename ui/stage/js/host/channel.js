@@ -11,8 +11,8 @@ export class Channel {
   isHeld = () => false;
   /** @type {Component | undefined} */
   #component;
-  /** @type {News | undefined} */
-  #news;
+  /** @type {ScriptState | undefined} */
+  #state;
   /** @type {{ number: number, token?: string, message?: Message & { id: number } }} */
   #said = { number: 0 };
   #wantsDialog = false;
@@ -21,22 +21,22 @@ export class Channel {
   #lastReply = "";
 
   constructor() {
-    new MutationObserver(() => this.#dismissAlarm()).observe(document.body, { childList: true });
+    new MutationObserver(() => this.#closeConnectionDialog()).observe(document.body, { childList: true });
   }
 
-  /** @param {Component} component @returns {News} */
+  /** @param {Component} component @returns {ScriptState} */
   hear(component) {
-    /** @type {News} */
-    const news = JSON.parse(new TextDecoder().decode(component.data));
-    [this.#component, this.#news, this.isDown] = [component, news, false];
-    if (news.heard >= this.#said.number) this.#wantsDialog = false;
+    /** @type {ScriptState} */
+    const state = JSON.parse(new TextDecoder().decode(component.data));
+    [this.#component, this.#state, this.isDown] = [component, state, false];
+    if (state.heard >= this.#said.number) this.#wantsDialog = false;
     // Every rerun brings the last reply again.
-    const key = `${this.#said.message?.id} ${news.reply?.token} ${news.reply?.number}`;
-    if (news.reply && news.heard >= (this.#said.message?.id ?? Infinity) && key !== this.#lastReply) {
+    const key = `${this.#said.message?.id} ${state.reply?.token} ${state.reply?.number}`;
+    if (state.reply && state.heard >= (this.#said.message?.id ?? Infinity) && key !== this.#lastReply) {
       this.#lastReply = key;
-      queueMicrotask(() => news.reply && this.received(news.reply));
+      queueMicrotask(() => state.reply && this.received(state.reply));
     }
-    return news;
+    return state;
   }
 
   /** @param {Message | undefined} message */
@@ -45,14 +45,14 @@ export class Channel {
   }
 
   /** Tells the script which visitor this is. @param {string} token */
-  name(token) {
+  identify(token) {
     if (token !== this.#said.token) this.#say({ token });
   }
 
   /** Has the script show the scene anew, if it shows any of it. @param {string} revision */
   catchUp(revision) {
-    const news = this.#news;
-    if (news?.follows && news.revision !== revision && news.heard >= this.#said.number) this.#say({});
+    const state = this.#state;
+    if (state?.follows && state.revision !== revision && state.heard >= this.#said.number) this.#say({});
   }
 
   openDialog() {
@@ -70,7 +70,7 @@ export class Channel {
 
   /** Until the script has heard it: Streamlit drops a rerun while it is not connected. */
   #transmit() {
-    if ((this.#news?.heard ?? 0) >= this.#said.number) return;
+    if ((this.#state?.heard ?? 0) >= this.#said.number) return;
     const isHeld = this.isHeld();
     this.#timer = window.setTimeout(() => this.#transmit(), isHeld ? 30 : RESEND_MS);
     if (isHeld) return;
@@ -79,8 +79,8 @@ export class Channel {
     if (this.#wantsDialog) this.#component?.setTriggerValue("dialog", true);
   }
 
-  /** Streamlit's own alarm would block the plane, where the stage says the same and goes on taking edits. */
-  #dismissAlarm() {
+  /** Streamlit's own dialog would block the plane, where the stage says the same and goes on taking edits. */
+  #closeConnectionDialog() {
     const dialog = document.querySelector("[data-testid=stDialog]");
     if (!dialog?.textContent?.startsWith("Connection error")) return;
     /** @type {HTMLElement | null} */ (dialog.querySelector("button[aria-label=Close]"))?.click();

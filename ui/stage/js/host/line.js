@@ -64,7 +64,7 @@ export class Line {
     queueMicrotask(() => this.#flush());
   }
 
-  /** @param {News} news */
+  /** @param {ScriptState} state */
   hear({ location, revision }) {
     if (!this.location) {
       this.location = location;
@@ -139,7 +139,7 @@ export class Line {
     }
     this.reply = reply;
     this.backup = { base: reply.base, backup: reply.backup };
-    this.channel.name(reply.token);
+    this.channel.identify(reply.token);
   }
 
   /** A server that does not know this tab gets its backup, and then the edits that are still waiting. */

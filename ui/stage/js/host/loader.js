@@ -22,7 +22,7 @@ export function importSources(sources, entry) {
 }
 
 /**
- * @param {{ sources: Record<string, string>, css: string, plotly: string, katex: string }} cargo
+ * @param {{ sources: Record<string, string>, css: string, plotly: string, katex: string }} contents
  * @param {string} here this script's address
  */
 export async function loadIntoApp({ sources, css, plotly, katex }, here) {

@@ -33,9 +33,9 @@ export function start(here, libraries) {
     /** Each of Streamlit's reruns ends here. @param {Component} component */
     hear(component) {
       if (!notice.element.isConnected) component.parentElement.append(notice.element);
-      const news = channel.hear(component);
-      navigation.hear(news);
-      line.hear(news);
+      const state = channel.hear(component);
+      navigation.hear(state);
+      line.hear(state);
       // Once the new page's own parts are there.
       setTimeout(() => stage.enlarger.follow(), 300);
     },

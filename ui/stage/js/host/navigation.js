@@ -24,14 +24,14 @@ export class Navigation {
     channel.isHeld = () => this.#isUnderWay;
     // The picture need not wait for Streamlit: the server hears of a link as it is clicked.
     addEventListener("click", (event) => this.#onClick(event), { capture: true });
-    addEventListener("popstate", ({ isTrusted }) => isTrusted && this.#lead(this.#locationOf(location)));
+    addEventListener("popstate", ({ isTrusted }) => isTrusted && this.#tellServer(this.#locationOf(location)));
   }
 
   get #isUnderWay() {
     return performance.now() < this.#dueBy;
   }
 
-  /** @param {News} news */
+  /** @param {ScriptState} state */
   hear({ location, locations }) {
     const before = this.#shown;
     [this.#shown, this.#locations] = [location, locations];
@@ -40,7 +40,7 @@ export class Navigation {
     if (location === this.line.location) this.#dueBy = 0;
     else if (this.#isUnderWay) return;
     else if (location === before) this.#moveStreamlit();
-    else this.#lead(location, before === "lessons" ? lessonIn(window.location) : null);
+    else this.#tellServer(location, before === "lessons" ? lessonIn(window.location) : null);
     if (this.line.reply) this.#showAddress(this.line.reply);
   }
 
@@ -62,14 +62,14 @@ export class Navigation {
   #onClick({ target, ctrlKey, metaKey, shiftKey }) {
     const link = /** @type {Element} */ (target).closest("a");
     if (link?.origin !== location.origin || link.target === "_blank" || ctrlKey || metaKey || shiftKey) return;
-    this.#lead(this.#locationOf(link), lessonIn(link));
+    this.#tellServer(this.#locationOf(link), lessonIn(link));
   }
 
   /**
    * @param {string | undefined} location
    * @param {string | null} [lesson]
    */
-  #lead(location, lesson) {
+  #tellServer(location, lesson) {
     if (!location || location === this.line.location) return;
     this.line.location = location;
     this.#dueBy = location === this.#shown ? 0 : performance.now() + PATIENCE_MS;

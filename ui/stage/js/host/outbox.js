@@ -78,6 +78,7 @@ export class Outbox {
   /** Goes on after a reload, with edits that may have arrived. @param {Edit[]} edits @param {number} numbered */
   resume(edits, numbered) {
     this.edits = edits;
+    for (const edit of edits) this.#made.set(edit, performance.now());
     this.numbered = this.#sealed = numbered;
   }
 
