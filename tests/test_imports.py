@@ -11,7 +11,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 VIEW_PROTOCOL = (
     "ui.views.view.",
-    *(f"ui.views.kit.{name}." for name in ("cards", "panels", "text", "traces")),
+    *(f"ui.views.kit.{name}." for name in ("beats", "cards", "panels", "text", "traces")),
 )
 # What each folder may import of our own code and of Streamlit.
 ALLOWED = {
