@@ -20,18 +20,18 @@ class Body:
     """What the rows of data look like, judged by the later ones, which are clear of the titles."""
 
     def __init__(self, rows: list[Row]) -> None:
-        numbered = [row for row in rows if any(unit_of(cell) is not None for cell in row)][-60:]
+        numbered = (row for row in reversed(rows) if any(unit_of(cell) is not None for cell in row))
         # A title or a footer seldom has more than one number, and then has half a vote.
-        counts = (sum(unit_of(cell) is not None for cell in row) for row in numbered)
-        voters = [row for row, count in zip(numbered, counts, strict=True) for _ in range(min(count, 2))]
+        counted = ((row, sum(unit_of(cell) is not None for cell in row)) for row in islice(numbered, 40))
+        voters = [row for row, count in counted for _ in range(min(count, 2))]
         if not voters:
             if all(used(row) < used(rows[-1]) for row in rows[:-1]):
                 raise NoTable(NO_ROWS)
             raise NoTable("No rows with numbers were found. Put one point in each row, one number in a cell.")
-        voters = voters[(len(voters) - 1) // 3 :]
-        self.width = mode(map(len, reversed(voters)))
+        voters = voters[: len(voters) - (len(voters) - 1) // 3]
+        self.width = mode(map(len, voters))
         self.rows = [row for row in voters if len(row) == self.width]
-        self.used = mode(map(used, reversed(self.rows)))
+        self.used = mode(map(used, self.rows))
         columns = (Column(j, "", list(cells)) for j, cells in enumerate(zip(*self.rows, strict=True)))
         self.numeric = [column for column in columns if column.is_numeric]
 
@@ -54,7 +54,7 @@ def find_header(grid: Grid, rows: dict[int, Row], body: Body) -> int:
     for line, row in takewhile(lambda each: each[0] <= max(points, default=grid.last), rows.items()):
         if class_column(row):
             return line
-        below = [cells for other, cells in rows.items() if other > line]
+        below = list(islice((cells for other, cells in rows.items() if other > line), 100))
         if _is_title(row, below, body, grid.separator) or not _has_names(row, below, body):
             continue
         names = [cell for cell in row if not is_missing(cell)]

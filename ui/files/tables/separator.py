@@ -14,6 +14,7 @@ from .grid import BLANK, GAPS, ONE_COLUMN, SPACES, split
 _MARKS = "\t;|,"
 _SAMPLE_LINES, _SAMPLE_WIDTH = 30, 20_000
 _DECLARED = re.compile(rf'"?sep=([{_MARKS}: ])"?\s*$|.*([{_MARKS}]){CODE}\b', re.I)
+_DIGIT = re.compile(r"\d")
 _QUOTED = re.compile(r'"[^"]*"')
 _MARKUP = re.compile(r"<(\?xml|!doctype|!--|svg|html|table)[\s>]", re.I)
 _LIBSVM = re.compile(r"[-+\d.,]+(\s+(qid|\d+):[-+\d.e]+)+\s*(#.*)?")
@@ -26,7 +27,7 @@ def find_separator(opening: str) -> str:
         return declared[1] or declared[2]
     top = [line for line in top if not BLANK.fullmatch(line) and not line.startswith("# ")]
     # The later lines are clear of the titles, which may hold numbers and commas too.
-    rows = [line for line in top if re.search(r"\d", line)]
+    rows = [line for line in top if _DIGIT.search(line)]
     rows = rows[(len(rows) - 1) // 3 :][-_SAMPLE_LINES:]
     if not rows:
         return ","
