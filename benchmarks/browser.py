@@ -5,8 +5,10 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import closing
+from itertools import cycle
 from statistics import median
 
+import numpy as np
 from playwright.sync_api import Browser, sync_playwright
 
 from tests.browser.driver import METHOD_PAGES, Server, Tab, launch
@@ -92,12 +94,17 @@ def refits_a_second(tab: Tab, start: Pixel, end: Pixel, seconds: float = 2) -> f
     """While the pointer goes to and fro between two pixels."""
     tab.page.mouse.move(*start)
     tab.page.mouse.down()
-    tab.page.mouse.move(*end, steps=STROKE)
+    tab.page.mouse.move(*end, steps=2)
     tab.stage.evaluate(COUNT_REFITS)
-    began = time.monotonic()
-    while time.monotonic() - began < seconds:
-        for pixel in (start, end):
-            tab.page.mouse.move(*pixel, steps=STROKE)
+    # Playwright's own moves each wait for several checks in the page, which a mouse does not.
+    mouse, began = tab.context.new_cdp_session(tab.page), time.monotonic()
+    there = np.linspace(end, start, STROKE + 1).tolist()
+    for x, y in cycle(there[1:] + there[-2::-1]):
+        mouse.send(
+            "Input.dispatchMouseEvent", {"type": "mouseMoved", "x": x, "y": y, "button": "left", "buttons": 1}
+        )
+        if time.monotonic() - began > seconds:
+            break
     rate: float = tab.page.evaluate("(1000 * fits.size) / (performance.now() - began)")
     tab.page.mouse.up()
     tab.press("Undo")

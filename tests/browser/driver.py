@@ -166,8 +166,8 @@ class Tab:
         return self
 
     def settled(self):
-        """Waits until cards have been fitted and the linked chart has followed the plane."""
-        self.answered().stage.evaluate(
+        """Waits until a step is at rest, cards have been fitted and the linked chart has followed the plane."""
+        self.shows(beat=0).stage.evaluate(
             """async () => {
               await document.fonts.ready;
               await new Promise((done) => setTimeout(done, 60));

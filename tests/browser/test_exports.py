@@ -177,7 +177,7 @@ def test_the_web_page_plays_with_the_network_off(new_tab, tmp_path, page):
     expect(card).to_contain_text(view.method.card(view, view.steps[-1]).title)
     tab.press("First step")
     tab.page.keyboard.press("ArrowRight")
-    for slug in [slug for slug in view.tabs if slug not in ("own", "start")]:
+    for slug in [slug for slug, each in view.tabs.items() if not each.needs_server]:
         button = tab.stage.locator(".side").get_by_role("button", name=view.tabs[slug].title, exact=True)
         button.click()
         expect(button).to_have_attribute("aria-pressed", "true")

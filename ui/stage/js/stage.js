@@ -103,13 +103,20 @@ export class Stage {
     // The first reply has no picture if the scene failed, and its notice says so.
     if (!this.reply?.plane) return;
     this.share.files.hear(this.reply, !this.outbox.edits.length);
-    if (this.#frame !== "free" && !document.hidden) return void (this.#frame = "outdated");
-    this.#frame = "drawn";
-    requestAnimationFrame(() => {
-      const isOutdated = this.#frame === "outdated";
-      this.#frame = "free";
-      if (isOutdated) this.update();
-    });
+    // Under a drag the pointer moves again before each frame, so what is drawn any sooner is wasted.
+    const waits = (this.#frame !== "free" || isDragging()) && !document.hidden;
+    if (this.#frame === "free") requestAnimationFrame(() => this.#onFrame());
+    this.#frame = waits ? "outdated" : "drawn";
+    if (!waits) this.#show();
+  }
+
+  #onFrame() {
+    const isOutdated = this.#frame === "outdated";
+    this.#frame = "free";
+    if (isOutdated) this.#show();
+  }
+
+  #show() {
     this.#draw();
     if (!this.outbox.edits.length) {
       for (const act of this.#waiting.splice(0)) act();
@@ -123,7 +130,10 @@ export class Stage {
     const { pending } = this.outbox;
     const { stage: place, sidebar: sidePlace } = this.#slots;
     if (sidePlace && sidebar.element.parentElement !== sidePlace) sidePlace.append(sidebar.element);
-    if (place && screen.root.parentElement !== place) screen.moveTo(place);
+    if (place && screen.root.parentElement !== place) {
+      place.closest("[class*=st-key-slot-]")?.setAttribute("data-filled", "");
+      screen.moveTo(place);
+    }
     if (screen.root.isConnected) {
       this.lesson.show(reply.lesson);
       screen.side.foldsTabs &&= !reply.lesson && !isPresenting();

@@ -3,7 +3,7 @@
 import { el, refill, svg } from "../dom.js";
 import { labelElements, labelsOf } from "./labels.js";
 import { fitted, plainText } from "./look.js";
-import { pathOf, piecesOf, shapesOf } from "./shapes.js";
+import { pathOf, piecesOf, reshape, shapesOf } from "./shapes.js";
 
 /** @typedef {import("./look.js").Look} Look */
 /** @typedef {{ l: number, r: number, t: number, b: number }} Margin */
@@ -156,13 +156,15 @@ export class Figure {
    */
   drawOver(traces, look, points = []) {
     const { margin, innerWidth, innerHeight } = this;
-    this.#draw(this.over, [], {
+    const shapes = shapesOf(traces, (spot) => this.toPixel(spot), look);
+    const layout = {
       ...this.layout(look, false),
       xaxis: { range: [margin.l, margin.l + innerWidth], visible: false },
       yaxis: { range: [margin.t + innerHeight, margin.t], visible: false },
-      shapes: shapesOf(traces, (spot) => this.toPixel(spot), look),
-    });
-    restack(this.over);
+    };
+    const styles = shapes.map((shape) => ({ ...shape, path: "", opacity: 1 }));
+    this.#draw(this.over, [], { ...layout, shapes }, JSON.stringify([layout, styles]));
+    if (this.visible) reshape(this.over, shapes);
     this.#traces = traces;
     this.labels = this.visible ? labelsOf(traces, this, look, points) : [];
     refill(this.names, [this.labels, look.paper], () => labelElements(this.labels, look));
@@ -183,20 +185,13 @@ export class Figure {
    * @param {HTMLElement} layer
    * @param {Style[]} data
    * @param {object} layout
+   * @param {string} key nothing is drawn while this stays the same
    */
-  #draw(layer, data, layout) {
-    const key = JSON.stringify([data, layout]);
+  #draw(layer, data, layout, key = JSON.stringify([data, layout])) {
     if (!this.visible || this.#drawn.get(layer) === key) return;
     this.#drawn.set(layer, key);
     window.Plotly.react(layer, data, layout, CONFIG);
   }
-}
-
-/** Plotly puts each shape that it has redrawn on top of those that it left alone. @param {HTMLElement} layer */
-function restack(layer) {
-  const shapes = [...layer.querySelectorAll(".shapelayer > [data-index]")];
-  const sorted = shapes.toSorted((a, b) => Number(a.getAttribute("data-index")) - Number(b.getAttribute("data-index")));
-  if (sorted.some((shape, at) => shape !== shapes[at])) shapes[0].parentElement?.append(...sorted);
 }
 
 /**

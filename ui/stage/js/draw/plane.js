@@ -4,6 +4,7 @@ import { button, el } from "../dom.js";
 import { Dissolve } from "./dissolve.js";
 import { Figure } from "./figure.js";
 import { holdsAny, steadied } from "./framing.js";
+import { isDragging } from "../input/drag.js";
 import { Handles } from "../input/handles.js";
 import { inCorner } from "./inset.js";
 import { handleTrace, markerStyle, showLegend } from "./legend.js";
@@ -44,6 +45,8 @@ export class Plane {
   #dissolve = new Dissolve();
   viewChanged = () => {};
   #zoomed = false;
+  /** The first point that the canvas does not show as it is now. @type {number | undefined} */
+  #unpainted;
 
   /** @param {((edit: Edit) => void) | undefined} send */
   constructor(send) {
@@ -69,10 +72,11 @@ export class Plane {
     const { home, space, anchor, axis, handles } = picture.plane;
     if (space !== this.picture?.plane.space) [this.wanted, this.#zoomed] = [home, false];
     else if (anchor !== this.picture.plane.anchor && !(this.#zoomed && holdsAny(this.wanted, picture))) {
-      [this.wanted, this.#zoomed] = [steadied(this.wanted, picture), false];
+      [this.wanted, this.#zoomed] = [steadied(this.wanted, picture, isDragging()), false];
     }
     if (axis !== null) this.wanted = [this.wanted[0], this.wanted[1], home[2], home[3]];
     Object.assign(this, { picture, panel, look });
+    this.#unpainted = undefined;
     this.#dissolve.forget();
     const { x, y, label } = picture.points;
     this.points = x.map((across, row) => ({ x: across, y: y?.[row] ?? this.lineHeight, label: label[row], row }));
@@ -91,9 +95,12 @@ export class Plane {
   /** Shows an edit before the server has answered it. @param {Edit} edit */
   preview(edit) {
     this.#anticipate(edit);
-    // After the edit has left, so that the server need not wait for this.
     const from = edit.type === "add" ? this.points.length - edit.spots.length : 0;
-    queueMicrotask(() => setTimeout(() => this.paint(from)));
+    if (this.#unpainted === undefined) {
+      // Unless an answer comes first, and paints them all.
+      requestAnimationFrame(() => this.#unpainted === undefined || this.paint(this.#unpainted));
+    }
+    this.#unpainted = Math.min(from, this.#unpainted ?? from);
   }
 
   /** @param {Edit} edit */
@@ -162,6 +169,7 @@ export class Plane {
   /** @param {number} from the first point to paint, if the earlier ones are on the canvas already */
   paint(from = 0) {
     const { points, picture, frame, figure, look } = this;
+    this.#unpainted = undefined;
     this.#dissolve.forget();
     if (from)
       paintMarkers(

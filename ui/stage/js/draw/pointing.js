@@ -27,8 +27,8 @@ export function linkSymbols(plane, cards) {
   };
 
   const pointedAt = (/** @type {PointerEvent} */ event) => {
-    const named = new Set(symbols().flatMap(partsOf));
-    if (event.buttons || !named.size) return [];
+    const named = new Set(event.buttons ? [] : symbols().flatMap(partsOf));
+    if (!named.size) return [];
     const { figure } = plane;
     const pixel = figure.pixelOf(event);
     const part =

@@ -28,6 +28,25 @@ export function shapesOf(traces, toPixel, look) {
 }
 
 /**
+ * Moves and fades the shapes that Plotly has drawn. It would build them anew, which takes a third of a frame.
+ * @param {HTMLElement & { layout?: { shapes?: Style[] } }} plot
+ * @param {Style[]} shapes the same as Plotly was given last, but for their paths and opacities
+ */
+export function reshape(plot, shapes) {
+  const indexOf = (/** @type {Element} */ node) => Number(node.getAttribute("data-index"));
+  const groups = [...plot.querySelectorAll(".shapelayer > [data-index]")];
+  for (const group of groups) {
+    const [node, { path, opacity }] = [group.querySelector("path"), shapes[indexOf(group)]];
+    if (node && node.getAttribute("d") !== path) node.setAttribute("d", path);
+    if (node && node.style.opacity !== String(opacity)) node.style.opacity = opacity;
+  }
+  Object.assign(plot.layout ?? {}, { shapes });
+  // Plotly puts each shape that it has redrawn on top of those that it left alone.
+  const sorted = groups.toSorted((a, b) => indexOf(a) - indexOf(b));
+  if (sorted.some((group, at) => group !== groups[at])) groups[0].parentElement?.append(...sorted);
+}
+
+/**
  * @param {Spot[]} centres
  * @param {Style} marker
  */

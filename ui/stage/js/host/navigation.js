@@ -35,7 +35,11 @@ export class Navigation {
   hear({ location, locations }) {
     const before = this.#shown;
     [this.#shown, this.#locations] = [location, locations];
-    if (location !== before) shutPhoneMenu();
+    if (location !== before) {
+      // For the stylesheets. With :has() on a part around the stage, every frame would restyle the page.
+      document.documentElement.dataset.location = location;
+      shutPhoneMenu();
+    }
     if (!before) return;
     if (location === this.line.location) this.#dueBy = 0;
     else if (this.#isUnderWay) return;

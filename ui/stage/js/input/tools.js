@@ -77,6 +77,7 @@ export class Tools {
 
   /** @param {PointerEvent} event */
   #hover(event) {
+    if (event.buttons) return;
     const grabs = (hand.tool === "add" || hand.tool === "move") && this.#nearest(this.figure.pixelOf(event), "mouse");
     this.plane.surface.classList.toggle("on-point", Boolean(grabs));
   }
