@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import closing
-from itertools import cycle
+from itertools import cycle, islice
 from statistics import median
 
 import numpy as np
@@ -16,12 +16,13 @@ from tests.browser.slow_proxy import SlowProxy
 from ui.views.catalogue import PAGES
 
 from .classroom import DATA
+from .mouse import CHROMIUM_FLAG, REPORTS_A_SECOND, drag_along
 from .timing import against_target, markdown_table
 
 type Pixel = tuple[float, float]
 CLICKS = 11
 # Moves of the pointer from one end of a drag to the other.
-STROKE = 15
+STROKE = 30
 # Points: the most for a click as a multiple of the floor, and the least refits a second.
 TARGETS = {200: (1.0, 40), 2000: (1.5, 25)}
 LEAST_FRAMES, LEAST_DELAYED_REFITS, MOST_FOR_A_SWITCH, MOST_MEGABYTES = 55, 25, 4, 3
@@ -45,8 +46,11 @@ FRAME_RATE = """async () => {
   }
   return (1000 * frames) / (performance.now() - began);
 }"""
-COUNT_REFITS = """(stage) => { Object.assign(window, { fits: new Set(), began: performance.now() });
-  new MutationObserver(() => window.fits.add(stage.dataset.fit)).observe(stage, { attributes: true }); }"""
+COUNT_REFITS = """(stage) => { window.fits = new Set();
+  new MutationObserver(() => {
+    if (!fits.size) window.began = performance.now();
+    fits.add(stage.dataset.fit);
+  }).observe(stage, { attributeFilter: ["data-fit"] }); }"""
 
 
 def bare_server(app: str) -> Server:
@@ -96,16 +100,9 @@ def refits_a_second(tab: Tab, start: Pixel, end: Pixel, seconds: float = 2) -> f
     tab.page.mouse.down()
     tab.page.mouse.move(*end, steps=2)
     tab.stage.evaluate(COUNT_REFITS)
-    # Playwright's own moves each wait for several checks in the page, which a mouse does not.
-    mouse, began = tab.context.new_cdp_session(tab.page), time.monotonic()
     there = np.linspace(end, start, STROKE + 1).tolist()
-    for x, y in cycle(there[1:] + there[-2::-1]):
-        mouse.send(
-            "Input.dispatchMouseEvent", {"type": "mouseMoved", "x": x, "y": y, "button": "left", "buttons": 1}
-        )
-        if time.monotonic() - began > seconds:
-            break
-    rate: float = tab.page.evaluate("(1000 * fits.size) / (performance.now() - began)")
+    drag_along(tab, islice(cycle(there[1:] + there[-2::-1]), int(seconds * REPORTS_A_SECOND)))
+    rate: float = tab.page.evaluate("(1000 * (fits.size - 1)) / (performance.now() - began)")
     tab.page.mouse.up()
     tab.press("Undo")
     tab.answered()
@@ -115,7 +112,7 @@ def refits_a_second(tab: Tab, start: Pixel, end: Pixel, seconds: float = 2) -> f
 def drags(tab: Tab) -> tuple[float, float]:
     """Refits a second under a dragged point, and under the data's own dial."""
     x, y = tab.pixel(*tab.points().x[-1])
-    point = refits_a_second(tab, (x, y), (x + 4, y + 2 * STROKE))
+    point = refits_a_second(tab, (x, y), (x + 4, y + STROKE))
     dial = tab.sidebar.get_by_role("slider").nth(1).evaluate("({ labels }) => labels[0].textContent")
     return point, refits_a_second(tab, tab.on_dial(dial, 0.3), tab.on_dial(dial, 0.75))
 
@@ -231,7 +228,7 @@ def show(header: list[str], rows: list[list[str]]) -> None:
 
 def main(pages: list[str]) -> None:
     with sync_playwright() as playwright, Server() as app, bare_server("empty_app") as empty:
-        browser = launch(playwright)
+        browser = launch(playwright, CHROMIUM_FLAG)
         floor = Tab(browser, empty.url)
         floor.page.goto(empty.url)
         floor.stage.wait_for()

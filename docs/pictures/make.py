@@ -10,28 +10,29 @@ from playwright.sync_api import sync_playwright
 from tests.browser.driver import Server, Tab, launch
 
 HERE = Path(__file__).parent
-STEP_MS, RESULT_MS = 550, 1700
-# Each page, and how many of its frames to go on by between two pictures.
-TOUR = {"perceptron": 1, "margin": 2, "logistic": 1, "mixture": 1}
-MOST_STEPS = 11
+MOMENT_MS, STEP_MS, RESULT_MS = 125, 600, 1500
+# Each page, and how many of its first steps to play before the result.
+TOUR = {"Perceptron": 3, "Margin": 2, "Logistic": 2, "EM": 3}
 
 
 def picture(tab: Tab) -> Image.Image:
-    # Long enough for a step's motion to end.
-    tab.page.wait_for_timeout(600)
     return Image.open(io.BytesIO(tab.page.screenshot())).convert("RGB")
 
 
-def played(tab: Tab, stride: int) -> list[tuple[Image.Image, int]]:
-    tab.page.keyboard.press("Home")
-    tab.shows(step=0)
-    frames: list[tuple[Image.Image, int]] = []
-    while tab.number("step") < tab.number("steps") and len(frames) < MOST_STEPS:
-        frames.append((picture(tab), STEP_MS))
-        for _ in range(stride):
-            tab.page.keyboard.press("ArrowRight")
-    tab.page.keyboard.press("End")
-    return [*frames, (picture(tab), RESULT_MS)]
+def played(tab: Tab, steps: int) -> list[tuple[Image.Image, int]]:
+    """The page's clock is stopped and moved by hand, so that a slow screenshot skips nothing."""
+    clock, keyboard = tab.page.clock, tab.page.keyboard
+    keyboard.press("Home")
+    frames = [(picture(tab.shows(step=0).settled()), STEP_MS)]
+    clock.pause_at(tab.page.evaluate("Date.now()") / 1000 + 1)
+    for _ in range(steps):
+        keyboard.press("ArrowRight")
+        while tab.number("beat"):
+            clock.run_for(MOMENT_MS)
+            frames.append((picture(tab), MOMENT_MS if tab.number("beat") else STEP_MS))
+    clock.resume()
+    keyboard.press("End")
+    return [*frames, (picture(tab.settled()), RESULT_MS)]
 
 
 def in_one_palette(images: list[Image.Image]) -> list[Image.Image]:
@@ -46,10 +47,18 @@ def main() -> None:
     with sync_playwright() as playwright, Server() as server:
         browser = launch(playwright)
         tab = Tab(browser, server.url)
-        frames = [frame for page, stride in TOUR.items() for frame in played(tab.open(page), stride)]
+        tab.page.clock.install()
+        tab.open("compare")
+        frames = []
+        for title, steps in TOUR.items():
+            tab.go_to(title)
+            tab.page.wait_for_timeout(2000)
+            frames += played(tab, steps)
         first, *rest = in_one_palette([image for image, _ in frames])
         first.save(HERE / "tour.gif", append_images=rest, duration=[ms for _, ms in frames], loop=0)
-        picture(Tab(browser, server.url, color_scheme="dark").open("margin")).save(HERE / "margin.png")
+        picture(Tab(browser, server.url, color_scheme="dark").open("margin").settled()).save(
+            HERE / "margin.png"
+        )
 
 
 if __name__ == "__main__":

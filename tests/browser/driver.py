@@ -58,8 +58,8 @@ def find_chromium():
     return os.environ.get("SEPARATRIX_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 
-def launch(playwright):
-    return playwright.chromium.launch(executable_path=find_chromium(), args=QUIET_FLAGS)
+def launch(playwright, *flags):
+    return playwright.chromium.launch(executable_path=find_chromium(), args=[*QUIET_FLAGS, *flags])
 
 
 def forgive_the_outage(tab):
@@ -166,7 +166,7 @@ class Tab:
         return self
 
     def settled(self):
-        """Waits until a step is at rest, cards have been fitted and the linked chart has followed the plane."""
+        """Waits until a step is at rest, the cards are fitted and the linked chart has followed."""
         self.shows(beat=0).stage.evaluate(
             """async () => {
               await document.fonts.ready;

@@ -73,6 +73,20 @@ def test_a_click_on_a_handle_adds_no_point_and_a_double_click_one(tab):
     assert len(tab.shows(points=273).points()) == 273
 
 
+def test_a_right_click_removes_that_point_alone(tab):
+    before = tab.open("perceptron?data=gap").points().x
+    tab.page.mouse.click(*tab.pixel(*before[7]), button="right")
+    assert tab.shows(points=39).points().x.tolist() == [*before[:7].tolist(), *before[8:].tolist()]
+
+
+def test_a_point_at_the_start_pages_edge_is_in_sight_on_its_own_page(new_tab):
+    tab = new_tab(reduced_motion="reduce").open("")
+    tab.click(0.98, 0.5)
+    tab.shows(points=41).page.get_by_role("link", name="Open this example").click()
+    expect(tab.page.get_by_test_id("step-card")).to_be_visible()
+    assert tab.points().x[-1, 0] < tab.settled().visible()[1]
+
+
 def test_a_ringed_point_is_held_by_its_ring(tab):
     tab.open("least_squares?data=xor&n=4&noise=0&quadratic=1").page.keyboard.press("2")
     tab.switch("Quadratic features").uncheck()

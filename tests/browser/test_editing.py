@@ -109,7 +109,7 @@ def test_a_gesture_reruns_nothing_in_streamlit_unless_a_table_is_open(tab):
     expect(tab.page.locator(".st-key-reading-least_squares")).to_be_visible()
     before = len(reruns)
     tab.drag(tab.on_dial("Gap", 0.4), tab.on_dial("Gap", 0.8))
-    tab.click(0.9, 0.1)
+    tab.plane.click(position={"x": 60, "y": 30})
     tab.shows(points=41).page.wait_for_timeout(700)
     assert len(reruns) == before
     tab.page.get_by_text("The code").click()

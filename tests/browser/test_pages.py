@@ -44,7 +44,7 @@ def test_a_deep_link_works_as_a_servers_very_first_visit(new_tab):
 
 def forty_quick_clicks_give_forty_points_and_undo_takes_back_one(tab):
     before = tab.number("points")
-    spots = [tab.spot(0.1 + 0.1 * (index % 8), 0.2 + 0.15 * (index // 8)) for index in range(40)]
+    spots = [tab.spot(0.05 + 0.1 * (index % 10), 0.77 + 0.07 * (index // 10)) for index in range(40)]
     for spot in spots:
         tab.page.mouse.click(*spot)
     tab.shows(points=before + 40)

@@ -21,6 +21,7 @@ from ui.views.catalogue import PAGES
 ACTIONS = int(os.environ.get("WALK_ACTIONS", "70"))
 SEED = int(os.environ.get("WALK_SEED", "1"))
 ERASER_PIXELS = 16
+ON_THE_PLANE = "([x, y]) => document.elementFromPoint(x, y)?.dataset.testid === 'plane'"
 
 
 class Walk:
@@ -63,14 +64,18 @@ class Walk:
         self.label = self.luck.randrange(3)
         self.tab.page.keyboard.press(str(self.label + 1))
         self.settle()
-        self.click_blindly()
+        self.click_blindly(is_connected=True)
 
-    def click_blindly(self):
+    def click_blindly(self, is_connected=False):
         self.tab.page.keyboard.press(str(self.label + 1))
         spots = [self.spot() for _ in range(self.luck.randint(1, 4))]
         for spot, pixel in [(spot, self.tab.pixel(*spot)) for spot in spots]:
-            self.tab.page.mouse.click(*pixel)
-            self.commit([*self.model, (*spot, 0 if self.page == "mixture" else self.label)])
+            # A click on a handle adds nothing, and each answer may move a handle under the pointer.
+            if is_connected and self.tab.stage.locator(".plane .knob").count():
+                self.settle()
+            if self.tab.page.evaluate(ON_THE_PLANE, list(pixel)):
+                self.tab.page.mouse.click(*pixel)
+                self.commit([*self.model, (*spot, 0 if self.page == "mixture" else self.label)])
 
     def lone_point(self):
         """The row of a point that the pointer can reach, with no other near it."""
@@ -79,8 +84,7 @@ class Walk:
         pixels = np.reshape(self.tab.pixel(*np.reshape(self.model, (-1, 3)).T[:2]), (2, -1)).T
         for row in self.luck.sample(range(len(pixels)), min(len(pixels), 5)):
             alone = (np.hypot(*(pixels - pixels[row]).T) < ERASER_PIXELS + 4).sum() == 1
-            on_top = "([x, y]) => document.elementFromPoint(x, y)?.dataset.testid === 'plane'"
-            if alone and self.tab.page.evaluate(on_top, pixels[row].tolist()):
+            if alone and self.tab.page.evaluate(ON_THE_PLANE, pixels[row].tolist()):
                 return row, pixels[row]
         return None, None
 

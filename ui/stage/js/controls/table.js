@@ -73,6 +73,7 @@ export class Table {
     if (typed === draft.name) {
       Object.assign(draft, emptyDraft(draft.data));
       this.#dialog?.close();
+      this.stage.screen.root.scrollIntoView({ block: "end" });
     }
     if (!table) return;
     const lines = complaints.length ? ["Nothing has changed yet.", ...complaints] : [];

@@ -20,6 +20,9 @@ export class Figure {
   labels = [];
   /** @type {Trace[]} */
   #traces = [];
+  /** @type {Style[]} */
+  #shapes = [];
+  #plotsUnderWay = 0;
   width = 0;
   height = 0;
   /** @type {Margin} */
@@ -163,11 +166,25 @@ export class Figure {
       yaxis: { range: [margin.t + innerHeight, margin.t], visible: false },
     };
     const styles = shapes.map((shape) => ({ ...shape, path: "", opacity: 1 }));
-    this.#draw(this.over, [], { ...layout, shapes }, JSON.stringify([layout, styles]));
-    if (this.visible) reshape(this.over, shapes);
+    const plotted = this.#draw(this.over, [], { ...layout, shapes }, JSON.stringify([layout, styles]));
+    if (this.visible) this.#reshape(shapes, plotted);
     this.#traces = traces;
     this.labels = this.visible ? labelsOf(traces, this, look, points) : [];
     refill(this.names, [this.labels, look.paper], () => labelElements(this.labels, look));
+  }
+
+  /**
+   * Plotly may take a moment over new shapes. The latest paths are put in once it has done.
+   * @param {Style[]} shapes
+   * @param {Promise<unknown> | undefined} plotted
+   */
+  async #reshape(shapes, plotted) {
+    this.#shapes = shapes;
+    if (plotted) {
+      this.#plotsUnderWay++;
+      await plotted.finally(() => this.#plotsUnderWay--);
+    }
+    if (!this.#plotsUnderWay) reshape(this.over, this.#shapes);
   }
 
   /** The lines and markers that are drawn on top, as paths in pixels. */
@@ -188,9 +205,9 @@ export class Figure {
    * @param {string} key nothing is drawn while this stays the same
    */
   #draw(layer, data, layout, key = JSON.stringify([data, layout])) {
-    if (!this.visible || this.#drawn.get(layer) === key) return;
+    if (!this.visible || this.#drawn.get(layer) === key) return undefined;
     this.#drawn.set(layer, key);
-    window.Plotly.react(layer, data, layout, CONFIG);
+    return window.Plotly.react(layer, data, layout, CONFIG);
   }
 }
 

@@ -60,7 +60,8 @@ export function labelsOf(traces, figure, look, points) {
     const size = look.size * (/[a-z]{3}/i.test(text) ? 1 : 1.25);
     const half = [0.26 * size * letters + 2, 0.6 * size];
     const pieces = pixelsOf(trace);
-    const places = style.mode === "markers" ? byMarker(pieces.flat(), inside, style, look) : byLine(pieces, inside);
+    const places =
+      style.mode === "markers" ? byMarker(pieces.flat(), inside, style, look) : byLine(pieces, inside, style);
     const boxes = places.map(([x, y, dx, dy]) => {
       const reach = Math.abs(dx) * half[0] + Math.abs(dy) * half[1] + 3;
       const [u, v] = [x + reach * dx, y + reach * dy];
@@ -97,14 +98,18 @@ function byMarker(spots, inside, { marker }, { scale }) {
   return spot ? directions.map(([dx, dy]) => [spot[0] + radius * dx, spot[1] + radius * dy, dx, dy]) : [];
 }
 
-/** As `byMarker`, along the piece of which most is in sight. @type {(pieces: Spot[][], inside: Box) => number[][]} */
-function byLine(pieces, inside) {
+/**
+ * As `byMarker`, along the piece of which most is in sight.
+ * @type {(pieces: Spot[][], inside: Box, style: Style) => number[][]}
+ */
+function byLine(pieces, inside, { meta }) {
   const lengthOf = (/** @type {number[][]} */ edges) => edges.reduce((sum, edge) => sum + edge[4], 0);
   const visible = pieces.map((piece) => piece.slice(1).flatMap((end, at) => clipped(piece[at], end, inside)));
   const edges = visible.reduce((best, other) => (lengthOf(other) > 1.2 * lengthOf(best) ? other : best), []);
   const total = lengthOf(edges);
   if (total < 4) return [];
-  return (pieces.flat().every((spot) => holds(inside, spot)) ? WITHIN : ACROSS).flatMap((share) => {
+  const crosses = meta.inset || !pieces.flat().every((spot) => holds(inside, spot));
+  return (crosses ? ACROSS : WITHIN).flatMap((share) => {
     let [rest, at] = [share * total, 0];
     while (rest > edges[at][4]) rest -= edges[at++][4];
     const [x, y, dx, dy] = edges[at];

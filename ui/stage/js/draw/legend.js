@@ -15,7 +15,12 @@ export function showLegend(element, styles, look) {
   const listed = styles.filter(({ name, meta }) => name && !meta?.label);
   const named = listed.filter(({ name }, at) => listed.findIndex((other) => other.name === name) === at);
   refill(element, [named, look.swaps], () =>
-    named.map((style) => el("li", { title: style.name }, swatch(style, look), el("span", {}, style.name))),
+    named.map((style, at) => {
+      // A tint that lies on another of its colour looks stronger in the picture, and so must its swatch.
+      const under = named.slice(0, at).filter(({ fillcolor }) => fillcolor && fillcolor === style.fillcolor);
+      const shown = { ...style, opacity: style.opacity + 0.35 * under.length };
+      return el("li", { title: style.name }, swatch(shown, look), el("span", {}, style.name));
+    }),
   );
 }
 

@@ -63,5 +63,7 @@ export class Screen {
     this.player.pause();
     parent.append(this.root);
     this.plane.figure.measure();
+    // A wider place may have shown points that lie outside this one.
+    if (this.picture && !this.plane.zoomedTo) this.plane.zoomTo(null);
   }
 }

@@ -34,11 +34,12 @@ export function shapesOf(traces, toPixel, look) {
  */
 export function reshape(plot, shapes) {
   const indexOf = (/** @type {Element} */ node) => Number(node.getAttribute("data-index"));
-  const groups = [...plot.querySelectorAll(".shapelayer > [data-index]")];
+  // Plotly leaves the groups of former shapes behind, empty.
+  const groups = [...plot.querySelectorAll(".shapelayer > [data-index]")].filter((group) => group.firstChild);
   for (const group of groups) {
-    const [node, { path, opacity }] = [group.querySelector("path"), shapes[indexOf(group)]];
-    if (node && node.getAttribute("d") !== path) node.setAttribute("d", path);
-    if (node && node.style.opacity !== String(opacity)) node.style.opacity = opacity;
+    const [node, { path, opacity }] = [/** @type {SVGElement} */ (group.firstChild), shapes[indexOf(group)]];
+    if (node.getAttribute("d") !== path) node.setAttribute("d", path);
+    if (node.style.opacity !== String(opacity)) node.style.opacity = opacity;
   }
   Object.assign(plot.layout ?? {}, { shapes });
   // Plotly puts each shape that it has redrawn on top of those that it left alone.

@@ -55,6 +55,10 @@ export class Channel {
     if (state?.follows && state.revision !== revision && state.heard >= this.#said.number) this.#say({});
   }
 
+  rerun() {
+    this.#say({});
+  }
+
   openDialog() {
     this.#wantsDialog = true;
     this.#say({});

@@ -4,6 +4,8 @@ import { followInAddress, hostQuery, lessonIn } from "./address.js";
 import { shutPhoneMenu } from "./present.js";
 
 const PATIENCE_MS = 3000;
+const RUN_MS = 300;
+const WITHOUT_SIDEBAR = ["start", "lessons"];
 
 export class Navigation {
   /** @type {string[]} */
@@ -21,6 +23,7 @@ export class Navigation {
   constructor(root, line, channel) {
     this.root = root;
     this.line = line;
+    this.channel = channel;
     channel.isHeld = () => this.#isUnderWay;
     // The picture need not wait for Streamlit: the server hears of a link as it is clicked.
     addEventListener("click", (event) => this.#onClick(event), { capture: true });
@@ -41,6 +44,10 @@ export class Navigation {
       shutPhoneMenu();
     }
     if (!before) return;
+    // Streamlit keeps an emptied sidebar until the run after the one that emptied it has ended.
+    if (WITHOUT_SIDEBAR.includes(location) && !WITHOUT_SIDEBAR.includes(before)) {
+      setTimeout(() => this.channel.rerun(), RUN_MS);
+    }
     if (location === this.line.location) this.#dueBy = 0;
     else if (this.#isUnderWay) return;
     else if (location === before) this.#moveStreamlit();
@@ -85,7 +92,8 @@ export class Navigation {
     const wanted = this.line.location;
     this.#dueBy = performance.now() + PATIENCE_MS;
     if (wanted !== this.#locationOf(location)) {
-      history.pushState({}, "", new URL(`${wanted === "start" ? "." : wanted}?${hostQuery()}`, this.root));
+      const address = new URL(wanted === "start" ? "." : wanted, this.root);
+      history.pushState({}, "", Object.assign(address, { search: hostQuery() }));
     }
     dispatchEvent(new PopStateEvent("popstate"));
   }

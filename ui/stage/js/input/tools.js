@@ -2,7 +2,7 @@
 
 import { el, releaseFocus } from "../dom.js";
 import { markersOf, ringRadius } from "../draw/markers.js";
-import { follow, newGesture, nudgeOf } from "./drag.js";
+import { follow, isDragging, newGesture, nudgeOf } from "./drag.js";
 
 /** @typedef {"add" | "brush" | "move" | "erase"} Tool */
 
@@ -12,6 +12,7 @@ const REACH = { mouse: 9, touch: 20, eraser: 16, brush: 26 };
 const RIM = 4;
 const DOUBLE_CLICK_MS = 400;
 const SPRAY_MS = 45;
+const POINT_HELP = "Drag to move it. Right-click to remove it.";
 const KEYBOARD_HELP = "The plane. Arrow keys move the cursor, and Enter uses the chosen tool.";
 
 export class Tools {
@@ -36,6 +37,7 @@ export class Tools {
     surface.after(this.cursor);
     surface.onpointerdown = (down) => this.#press(down);
     surface.onpointermove = (event) => this.#hover(event);
+    surface.oncontextmenu = (event) => this.#remove(event);
     surface.onkeydown = (event) => this.#key(event);
     surface.onfocus = () => this.#moveCursor([0, 0]);
     surface.onblur = () => (this.#carrying = undefined);
@@ -80,6 +82,15 @@ export class Tools {
     if (event.buttons) return;
     const grabs = (hand.tool === "add" || hand.tool === "move") && this.#nearest(this.figure.pixelOf(event), "mouse");
     this.plane.surface.classList.toggle("on-point", Boolean(grabs));
+    this.plane.surface.title = grabs ? POINT_HELP : "";
+  }
+
+  /** A long touch also asks for the menu, and is left to be a drag. @param {MouseEvent} event */
+  #remove(event) {
+    const point = isDragging() ? undefined : this.#nearest(this.figure.pixelOf(event), "mouse");
+    if (!point) return;
+    event.preventDefault();
+    this.send({ type: "erase", centre: [point.x, point.y], radii: this.figure.pixelSize.map((size) => size / 100) });
   }
 
   /** A plain wheel is left to scroll the page. A pinch arrives as the wheel with Ctrl. @param {WheelEvent} event */
