@@ -12,6 +12,7 @@ test: .venv/developing $(if $(shell command -v npm),node_modules)
 	$(BIN)/pytest -n 2 --dist loadfile $(FLAGS)
 
 webkit: .venv/developing
+	$(BIN)/python -m pip install --quiet --group webkit
 	xvfb-run --auto-servernum --server-args="-screen 0 1400x900x24" $(BIN)/pytest tests/webkit/animations.py $(FLAGS)
 
 lint: .venv/developing node_modules
