@@ -10,9 +10,9 @@ from playwright.sync_api import sync_playwright
 from tests.browser.driver import Server, Tab, launch
 
 HERE = Path(__file__).parent
-MOMENT_MS, STEP_MS, RESULT_MS = 125, 600, 1500
+MOMENT_MS, STEP_MS, RESULT_MS = 200, 600, 1500
 # Each page, and how many of its first steps to play before the result.
-TOUR = {"Perceptron": 3, "Margin": 2, "Logistic": 2, "EM": 3}
+TOUR = {"Perceptron": 2, "Margin": 1, "Logistic": 1, "EM": 2}
 
 
 def picture(tab: Tab) -> Image.Image:
@@ -38,7 +38,7 @@ def played(tab: Tab, steps: int) -> list[tuple[Image.Image, int]]:
 def in_one_palette(images: list[Image.Image]) -> list[Image.Image]:
     """What does not move then costs nothing in the next frame."""
     stacked = Image.fromarray(np.vstack(images))
-    colours = stacked.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=4, dither=Image.Dither.NONE)
+    colours = stacked.quantize(255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
     height = images[0].height
     return [colours.crop((0, top, colours.width, top + height)) for top in range(0, colours.height, height)]
 

@@ -12,7 +12,8 @@ every_page = pytest.mark.parametrize("page", METHOD_PAGES)
 @every_page
 def test_a_page_from_its_deep_link_through_playback_to_quick_clicks(tab, page):
     """One visit serves all the checks, since a visit takes longer than any of them."""
-    tab.open(page)
+    # EM's handles would move with the points, and a click on a handle adds none.
+    tab.open(page + "?means=2,70,4.5,85" * (page == "mixture"))
     for scheme in ("dark", "light"):
         tab.page.emulate_media(color_scheme=scheme)
         the_result_is_all_in_view(tab.shows(outcome="converged", theme=scheme))
