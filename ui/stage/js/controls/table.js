@@ -64,7 +64,7 @@ export class Table {
       this.#dialog = undefined;
       this.#slot?.append(this.element);
     });
-    this.stage.update();
+    this.stage.request({ type: "table" });
     this.stage.whenAnswered(() => this.#cell(0, 0)?.focus());
   }
 
